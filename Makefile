@@ -1,10 +1,18 @@
 PYTHON ?= python3
 export PYTHON
 
-.PHONY: test lint compiled test-old demo bench
+.PHONY: quick record test lint compiled test-old demo bench
 
 test: lint compiled
 	scripts/toolchain pytest -n 2
+
+# Every test that needs no binary. Plans are replayed from tests/recordings.
+quick: lint compiled
+	QUICK_TESTS=1 .venv/bin/pytest -q -n 2
+
+# Makes the recordings anew, on the real binary.
+record: compiled
+	RECORD_PLANS=1 scripts/toolchain pytest -q -k recording_is_fresh
 
 lint: .venv/ready
 	.venv/bin/ruff check .

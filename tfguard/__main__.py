@@ -54,7 +54,7 @@ def _dispatch(arguments: list[str]) -> int:
     # With no command typed, these variables can supply one. A request for help runs none.
     supplied = not command and (os.environ.get("TF_CLI_ARGS") or os.environ.get("TF_CLI_ARGS_"))
     if command in _GUARDED or (supplied and arguments not in (["--help"], ["-h"], ["-help"])):
-        from tfguard.proxy.wrapper import wrap
+        from tfguard.wrapper.entry import wrap
 
         return wrap(arguments)
     if invoked_name() not in PROGRAMS:

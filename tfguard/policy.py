@@ -12,6 +12,7 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Any
 
+from jsonpointer import JsonPointer
 from msgspec import Struct
 
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_empty, is_known, leaves, path_text
@@ -222,7 +223,7 @@ class Difference(Struct, frozen=True, dict=True):
         return ignoring(path or self.path)
 
     def _operation(self, path: AttributePath, value: Value) -> dict[str, Any]:
-        pointer = "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
+        pointer = JsonPointer.from_parts(path).path
         parent = at(self.after, path[:-1])
         missing = isinstance(parent, dict) and path[-1] not in parent
         return {"op": "add" if missing else "replace", "path": pointer, "value": value}

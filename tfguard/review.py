@@ -2,106 +2,122 @@
 
 from datetime import UTC, datetime
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
 
-from tfguard.commands import Commands
 from tfguard.errors import TfguardError
 from tfguard.faults.record import earlier_errors
+from tfguard.findings.commands import Commands
+from tfguard.findings.finding import Finding, Report
+from tfguard.findings.redact import Redactor
+from tfguard.gate.decision import Decision
+from tfguard.gate.gate import Gate
+from tfguard.hcl.modules import Configuration
 from tfguard.judge.assess import Judge
 from tfguard.judge.assessment import Assessment
-from tfguard.judge.catalogue import holds_data
-from tfguard.judge.equivalent import equivalent_policy
-from tfguard.judge.findings import Report
-from tfguard.judge.justify import Gate
-from tfguard.judge.masking import Masking
+from tfguard.judge.causes.data_sources import DataSources
+from tfguard.judge.causes.equivalent import equivalent_policy
+from tfguard.judge.registry import load_policies
 from tfguard.plan.model import Plan
 from tfguard.plan.read import TOO_DEEP
 from tfguard.plan.secrets import Secrets, secrets_of
-from tfguard.registry import load_policies
-from tfguard.repository import base_folder, data_folder
+from tfguard.policy import Policy
+from tfguard.providers.catalogue import holds_data
 from tfguard.settings.load import load_settings
 from tfguard.settings.model import Settings
-from tfguard.source.modules import Configuration
-from tfguard.source.trace import Tracer
-
-if TYPE_CHECKING:
-    from tfguard.terraform.stack import Stack
+from tfguard.terraform.stack import Stack
+from tfguard.trace.tracer import Tracer
+from tfguard.workdir.repository import base_folder
 
 
-class Place(Struct, frozen=True):
-    """Where a plan was made, as far as is known."""
+class Judged(Struct, frozen=True):
+    """One object: its raw values for tfguard's own use, and the record that may be shown."""
 
-    directory: Path
-    workspace: str | None = None
-    data_dir: Path | None = None
-    var_files: tuple[Path, ...] = ()
-    program: str = "terraform"
-    settings: Settings | None = None
-    """In place of those that the directory has."""
-    stack: "Stack | None" = None
-
-
-def place_of(stack: "Stack") -> Place:
-    return Place(stack.directory, stack.workspace, stack.data_dir, stack.var_files, stack.program, stack=stack)
+    assessment: Assessment
+    finding: Finding
 
 
 class Review:
-    def __init__(self, plan: Plan, place: Place, name: str, configuration: Configuration | None = None) -> None:
+    """One plan, judged and decided, with everything that went into that."""
+
+    def __init__(
+        self, plan: Plan, stack: Stack, name: str, settings: Settings | None, configuration: Configuration | None
+    ) -> None:
         self.plan = plan
-        self.place = place
-        self.directory = place.directory.resolve()
-        self.data_dir = (self.directory / (place.data_dir or data_folder(self.directory))).resolve()
-        self.settings = place.settings or load_settings(self.directory, place.workspace)
+        self.stack = stack
+        self.directory = stack.directory.resolve()
+        self.data_dir = (self.directory / stack.data_dir).resolve()
+        self.settings = settings or load_settings(self.directory, stack.workspace)
         self.gate = Gate(self.settings, plan, datetime.now(UTC).date())
-        self.program = "tofu" if place.program == "tofu" or _made_by_tofu(plan) else "terraform"
+        self.program = "tofu" if stack.program == "tofu" or _made_by_tofu(plan) else "terraform"
         self.configuration = configuration or Configuration(
-            plan, self.directory, self.data_dir, self.program, place.var_files, workspace=place.workspace
+            plan, self.directory, self.data_dir, self.program, stack.var_files, workspace=stack.workspace
         )
         self.tracer = Tracer(plan, self.configuration)
 
-        assessed = [] if all(change.harmless for change in plan.changes) else self.judge.assessments()
-        decided = [(assessment, self.gate.decide(assessment)) for assessment in assessed]
-        notices = tuple(
+        removes = not all(change.keeps_object for change in plan.changes)
+        decided = [(item, self.gate.decide(item)) for item in (self.judge.assessments() if removes else [])]
+        notices = [
             f"{assessment.change.address} will be destroyed, and the data in it"
             for assessment, decision in decided
             if decision.basis == "destroy"
             and assessment.change.actions == ("delete",)
             and holds_data(assessment.change.type)
-        )
-        notices += tuple(
+        ]
+        notices += [
             f"{change.address} is deferred: a later plan may replace it, and will be judged then"
             for change in plan.deferred_replacements
-        )
-        decided = [(assessment, decision) for assessment, decision in decided if decision.basis != "destroy"]
-        self.assessments: tuple[Assessment, ...] = tuple(assessment for assessment, _ in decided)
-        """One for each of the report's findings, in the same order."""
-        findings = tuple(self.masking.finding(*pair) for pair in decided)
-        if findings and place.stack:
-            findings = tuple(map(Commands(place.stack, plan, self.secrets).completing, findings))
-        self.report = Report(name, findings, notices, plan.errored)
+        ]
+        self.judged = tuple(self._judged(item, decision) for item, decision in decided if decision.basis != "destroy")
+        """In the order of the report's findings."""
+        self.report = Report(name, tuple(item.finding for item in self.judged), tuple(notices), plan.errored)
+
+    @property
+    def assessments(self) -> list[Assessment]:
+        return [item.assessment for item in self.judged]
+
+    @cached_property
+    def policies(self) -> list[Policy]:
+        own = [equivalent_policy(self.settings)] if self.settings.equivalents else []
+        return [*own, *load_policies()]
+
+    @cached_property
+    def data_sources(self) -> DataSources:
+        return DataSources(self.tracer)
 
     @cached_property
     def judge(self) -> Judge:
-        policies = [*([equivalent_policy(self.settings)] if self.settings.equivalents else []), *load_policies()]
-        return Judge(self.tracer, policies, earlier_errors(self.data_dir))
+        return Judge(self.tracer, self.policies, self.data_sources, earlier_errors(self.data_dir))
 
     @cached_property
     def secrets(self) -> Secrets:
         return secrets_of(self.plan)
 
     @cached_property
-    def masking(self) -> Masking:
-        return Masking(self.tracer, self.secrets, base_folder(self.directory), self.program)
+    def redactor(self) -> Redactor:
+        return Redactor(self.tracer, self.secrets, base_folder(self.directory), self.program)
+
+    @cached_property
+    def _commands(self) -> Commands:
+        return Commands(self.stack, self.plan, self.secrets)
+
+    def _judged(self, assessment: Assessment, decision: Decision) -> Judged:
+        finding = self.redactor.finding(assessment, decision)
+        return Judged(assessment, finding if self.stack.from_json else self._commands.completing(finding))
 
 
-def review(plan: Plan, place: Place, name: str = "plan", configuration: Configuration | None = None) -> Review:
-    """With `configuration`, values are traced through those sources and not the plan's own."""
+def review(
+    plan: Plan,
+    stack: Stack,
+    name: str = "plan",
+    *,
+    settings: Settings | None = None,
+    configuration: Configuration | None = None,
+) -> Review:
+    """`settings` stand in for the stack's own, and `configuration` for the plan's own sources."""
     try:
-        return Review(plan, place, name, configuration)
+        return Review(plan, stack, name, settings, configuration)
     except RecursionError:
         raise TfguardError(f"{name} cannot be judged: {TOO_DEEP}") from None
     except (msgspec.DecodeError, UnicodeError) as error:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from types import ModuleType
 
-from tfguard.judge.assessment import HARMLESS, Reason, worst
-from tfguard.judge.comparison import Comparison, Subject
+from tfguard.judge.assessment import UNASKED, Cause, worst
+from tfguard.judge.causes.comparison import Comparison, Subject
+from tfguard.judge.registry import load_policies, policy_of
 from tfguard.plan.values import put
 from tfguard.policy import Example, Policy, Verdict
-from tfguard.registry import load_policies, policy_of
 
 
-def judge_example(example: Example, policies: Sequence[Policy] | None = None) -> tuple[Verdict, list[Reason]]:
+def judge_example(example: Example, policies: Sequence[Policy] | None = None) -> tuple[Verdict, list[Cause]]:
     """The verdict on one forcing difference, by default from all the policies that tfguard loads."""
     path = example.path
     if isinstance(path, str):
@@ -24,8 +24,8 @@ def judge_example(example: Example, policies: Sequence[Policy] | None = None) ->
         imported=example.imported,
         last_applied=example.last_applied,
     )
-    reasons = Comparison(subject, load_policies() if policies is None else policies).reasons([path])
-    return worst(reason.verdict for reason in reasons), reasons
+    causes = Comparison(subject, load_policies() if policies is None else policies).causes([path])
+    return worst(cause.verdict for cause in causes), causes
 
 
 def check_policy(module: ModuleType) -> None:
@@ -40,12 +40,12 @@ def check_policy(module: ModuleType) -> None:
     if not own.examples or not own.look_alikes:
         raise AssertionError(f"{own.name} needs both EXAMPLES and LOOK_ALIKES")
     for example in own.examples:
-        verdict, reasons = judge_example(example, policies)
-        names = [reason.policy for reason in reasons]
+        verdict, causes = judge_example(example, policies)
+        names = [cause.policy for cause in causes]
         if verdict is not example.verdict or own.name not in names:
             raise AssertionError(f"{own.name}: {verdict} by {names}, expected {example.verdict}, on {example}")
     for example in own.look_alikes:
-        verdict, reasons = judge_example(example, policies)
-        if verdict in HARMLESS:
-            names = [reason.policy for reason in reasons]
+        verdict, causes = judge_example(example, policies)
+        if verdict in UNASKED:
+            names = [cause.policy for cause in causes]
             raise AssertionError(f"{own.name}: a real change came out {verdict} by {names}, on {example}")

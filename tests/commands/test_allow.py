@@ -6,7 +6,7 @@ import pytest
 
 from tests.gate.plans import replacement, save_stack
 from tests.support.tools import TFGUARD
-from tfguard.cli.saved import review_saved
+from tfguard.cli.saved_plans import review_saved
 from tfguard.settings.load import load_settings
 from tfguard.settings.spent import spend
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.gate.plans import replacement, save_stack
 from tests.support.tools import ROOT
-from tfguard.registry import described_causes
+from tfguard.judge.registry import described_causes
 
 
 @pytest.mark.parametrize("command", ["check", "allow", "policies"])
@@ -16,11 +16,11 @@ def test_help_has_examples(tfguard, command):
 
 
 def test_an_unexpected_error_is_status_2_and_shows_no_value(tfguard, tmp_path, monkeypatch):
-    def crash(*arguments):
+    def crash(*arguments, **options):
         raise KeyError("hunter2")
 
     save_stack(tmp_path, replacement())
-    monkeypatch.setattr("tfguard.cli.saved.review", crash)
+    monkeypatch.setattr("tfguard.cli.saved_plans.review", crash)
     result = tfguard("check", "plan.json")
     assert result.status == 2
     assert "KeyError" in result.err

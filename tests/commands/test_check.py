@@ -8,7 +8,7 @@ import pytest
 from tests.gate.plans import plan_text, replacement, save_stack
 from tests.support.project import Project
 from tests.support.tools import require
-from tfguard.report.formats import FORMATS
+from tfguard.report.formats.by_name import FORMATS
 from tfguard.settings.model import PLACEHOLDER
 
 PROTECT = 'protect "acme_box.a" { reason = "data" }'
@@ -209,7 +209,7 @@ def test_a_deferred_replacement_gets_a_notice(tfguard, tmp_path):
 
 def test_running_out_of_memory_is_said_plainly(tfguard, tmp_path, monkeypatch):
     save_stack(tmp_path)
-    monkeypatch.setattr("tfguard.cli.saved.parse_plan", lambda *_: bytes(1 << 60))
+    monkeypatch.setattr("tfguard.cli.saved_plans.parse_plan", lambda *_: bytes(1 << 60))
     result = tfguard("check", "plan.json")
     assert (result.status, "out of memory" in result.err) == (2, True)
 

@@ -10,16 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tfguard.errors import TfguardError
-from tfguard.fixes.embedded_json import in_layout_of
-from tfguard.fixes.layout import remove_line
-from tfguard.fixes.literals import literal
-from tfguard.fixes.operations import AddArgument, IgnorePath, RemoveItem
-from tfguard.fixes.splicing import apply_operations
-from tfguard.fixes.wrapping import replace_arguments
-from tfguard.source.files import write_all
-from tfguard.source.json_form import parse_json
-from tfguard.source.native import parse_expression, parse_native
-from tfguard.source.syntax import File, constant, elements
+from tfguard.fixes.edit.layout import remove_line
+from tfguard.fixes.edit.literals import literal
+from tfguard.fixes.edit.operations import AddArgument, IgnorePath, RemoveItem
+from tfguard.fixes.edit.splicing import apply_operations
+from tfguard.fixes.remedies.embedded_json import in_layout_of
+from tfguard.fixes.remedies.wrapping import replace_arguments
+from tfguard.hcl.json_form import parse_json
+from tfguard.hcl.native import parse_expression, parse_native
+from tfguard.hcl.syntax import File, constant, elements
+from tfguard.workdir.writes import write_all
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150)
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tfguard.judge.equivalent import equivalent_policy
+from tfguard.judge.causes.equivalent import equivalent_policy
 from tfguard.policy import UNKNOWN, Difference, Ignore, Origin, SetValue, Verdict
 from tfguard.settings.model import Equivalent, Settings
 

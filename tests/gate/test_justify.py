@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from tests.gate.plans import change_of, plan_of
+from tfguard.gate.gate import Gate
+from tfguard.gate.pin import FAST, pin_of
 from tfguard.judge.assessment import Assessment
-from tfguard.judge.justify import Gate
-from tfguard.judge.pin import FAST, pin_of
 from tfguard.policy import Verdict
 from tfguard.settings.model import Allow, Disposable, Protect, Settings
 

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.support.stories import Story, pet, staged
+from tests.support.recorded import Recording
+from tests.support.stories import Story, pet
 
 CLOCK = 'keepers = { at = "blue-${timestamp()}" }'
 SOURCE = pet("source", 'prefix = "Core"')
@@ -225,41 +226,43 @@ STORIES = {
 }
 
 
+RECORDING = Recording("causes", STORIES)
+
+
 @pytest.fixture(scope="module")
 def planned(tmp_path_factory):
-    project = staged(tmp_path_factory.mktemp("causes"), STORIES)
-    project.write({"plan.json": project.plan_json()})
-    return project
+    return RECORDING.replay(tmp_path_factory.mktemp("causes"))
 
 
 def findings(project, *arguments):
     return json.loads(project.tfguard("check", "--format", "json", *arguments).stdout)["findings"]
 
 
-def by_story(found):
+def by_story(review):
     stories = {name: {} for name in STORIES}
-    for finding in found:
-        _, name, address = finding["address"].split(".", 2)
-        root = (
-            ""
-            if finding["root"] == finding["address"]
-            else " < " + finding["root"].split(".", 2)[2].removeprefix("random_pet.")
-        )
-        stories[name][address.removeprefix("random_pet.")] = finding["verdict"] + root
+    for finding in review.report.findings:
+        _, name, address = finding.address.split(".", 2)
+        root = finding.root.split(".", 2)[2].removeprefix("random_pet.")
+        follows = "" if finding.root == finding.address else f" < {root}"
+        stories[name][address.removeprefix("random_pet.")] = finding.verdict + follows
     return stories
 
 
+def test_the_recording_is_fresh(tmp_path):
+    RECORDING.check_fresh(tmp_path)
+
+
 def test_verdicts_and_roots_from_a_saved_plan(planned):
-    assert by_story(findings(planned, "saved.tfplan")) == {name: story.expect for name, story in STORIES.items()}
+    assert by_story(planned.review()) == {name: story.expect for name, story in STORIES.items()}
 
 
 def test_json_alone_cannot_vouch_for_a_deferred_read(planned):
     expected = {name: story.expect for name, story in STORIES.items()} | {"deferred": {"reader": "unproven"}}
-    assert by_story(findings(planned, "plan.json")) == expected
+    assert by_story(planned.review(saved=False)) == expected
 
 
 def test_without_sources_nothing_real_is_called_harmless(planned, tmp_path):
-    found = by_story(findings(planned, "plan.json", "--dir", str(tmp_path)))
+    found = by_story(planned.review(saved=False, directory=tmp_path))
     for name, story in STORIES.items():
         for address, expected in story.expect.items():
             if expected.startswith(("genuine", "unproven")):
@@ -268,11 +271,9 @@ def test_without_sources_nothing_real_is_called_harmless(planned, tmp_path):
 
 
 def test_a_deferred_read_names_the_pending_change_and_the_origin(planned):
-    finding = next(
-        it for it in findings(planned, "saved.tfplan") if it["address"] == "module.deferred.random_pet.reader"
-    )
-    assert "module.deferred.terraform_data.release" in finding["causes"][0]["explanation"]
-    assert finding["location"]["file"] == "deferred/main.tf"
+    finding = next(it for it in planned.review().report.findings if it.address == "module.deferred.random_pet.reader")
+    assert "module.deferred.terraform_data.release" in finding.causes[0].explanation
+    assert finding.location.file == "deferred/main.tf"
 
 
 def test_a_taint_is_avoidable_unless_an_argument_changed_too(project):

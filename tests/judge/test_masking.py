@@ -7,7 +7,7 @@ import pytest
 from tests.gate.plans import plan_text, replacement
 from tests.support.project import Project
 from tests.support.stories import CASE_BLIND, pet
-from tfguard.plan.secrets import MASK, Secrets
+from tfguard.plan.secrets import HIDDEN, Secrets
 
 FORMATS = ("text", "json", "json-patch", "markdown", "sarif", "github", "gitlab", "azure-devops")
 
@@ -57,7 +57,7 @@ def test_an_unmarked_value_with_a_secret_name_is_hidden(project, name):
 
 
 def test_overlapping_secrets_are_scrubbed_whole():
-    assert Secrets(["abcdef", "cdefgh", "x"]).scrub("1 abcdefgh 2 x") == f"1 {MASK} 2 x"
+    assert Secrets(["abcdef", "cdefgh", "x"]).scrub("1 abcdefgh 2 x") == f"1 {HIDDEN} 2 x"
     assert Secrets(["Tr0ub&dor"]).within('{"password":"Tr0ub\\u0026dor"}')
     assert Secrets(["x"]).within({"a": ["x"]})
     assert Secrets(["first line\nsecond line"]).within("  second line")

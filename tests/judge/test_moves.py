@@ -5,11 +5,12 @@ import json
 import pytest
 
 from tests.gate.plans import plan_of, replacement
-from tfguard.review import Place, review
+from tfguard.review import review
+from tfguard.terraform.stack import stack_of_json
 
 
 def judged(tmp_path, *changes):
-    findings = review(plan_of(*changes), Place(tmp_path)).report.findings
+    findings = review(plan_of(*changes), stack_of_json(tmp_path)).report.findings
     return [(finding.address, str(finding.verdict), finding.blocked) for finding in findings]
 
 

@@ -4,7 +4,7 @@ import copy
 import json
 from dataclasses import dataclass, field
 
-from tfguard.judge.catalogue import is_disposable
+from tfguard.providers.catalogue import is_disposable
 
 OMITTED = object()
 

@@ -1,7 +1,7 @@
 import pytest
 
-from tfguard.judge.catalogue import holds_data, is_disposable, is_rerun, name_attributes, type_names
-from tfguard.judge.data_stores import DATA_STORES
+from tfguard.providers.catalogue import holds_data, is_disposable, is_rerun, name_attributes, type_names
+from tfguard.providers.data_stores import DATA_STORES
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tfguard.registry import load_policies
+from tfguard.judge.registry import load_policies
 from tfguard.testing import check_policy
 
 BUILT_IN = [policy for policy in load_policies() if policy.builtin]

@@ -8,8 +8,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from tfguard.judge.registry import load_policies
 from tfguard.policy import UNKNOWN, Example, Verdict, leaves
-from tfguard.registry import load_policies
 from tfguard.testing import judge_example
 
 seeded = settings(max_examples=150, derandomize=True, deadline=None, database=None)

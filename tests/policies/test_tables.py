@@ -7,10 +7,10 @@ import pytest
 
 import tfguard_policies
 from tests.policies.conftest import PROVIDERS
-from tfguard.judge import catalogue
-from tfguard.judge.cloud_names import NAMED_BY, NAMES, SCOPES
-from tfguard.judge.data_stores import DATA_STORES
-from tfguard.judge.disposable_types import DISPOSABLE
+from tfguard.providers import catalogue
+from tfguard.providers.cloud_names import NAMED_BY, NAMES, SCOPES
+from tfguard.providers.data_stores import DATA_STORES
+from tfguard.providers.disposable_types import DISPOSABLE
 from tfguard_policies._attributes import Attributes
 
 PREFIXES = tuple(f"{name}_" for name in PROVIDERS)

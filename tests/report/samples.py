@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from tfguard.judge.assessment import Decision
-from tfguard.judge.findings import Advice, Cause, Finding, Location, Report
+from tfguard.findings.finding import Finding, Location, Report, ShownCause, ShownRemedy
+from tfguard.gate.decision import Decision
 from tfguard.policy import Verdict
 from tfguard.report.outcome import Outcome
 
 ID = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/{}/providers/Microsoft.Network/routeTables/rt"
-CASE = Cause(
+CASE = ShownCause(
     "route_table_id",
     "azure-id",
     "differs only in letter case",
@@ -20,14 +20,14 @@ CASE = Cause(
 
 
 def finding(address="acme_link.db", **fields):
-    remedies = (Advice("write it as the state spells it", masking=False, patchable=True),)
+    remedies = (ShownRemedy("write it as the state spells it", masking=False, patchable=True),)
     decision, location = Decision(True, "unjustified"), Location("net/main.tf", 26)
     base = Finding(address, "acme_link", "replace", Verdict.SPURIOUS, decision, address, location, (CASE,), remedies)
     return replace(base, **fields)
 
 
 def follower(address, root="acme_link.db", **fields):
-    cause = Cause("link_id", "cascade", f"follows {root}", Verdict.SPURIOUS)
+    cause = ShownCause("link_id", "cascade", f"follows {root}", Verdict.SPURIOUS)
     return finding(address, **{"root": root, "causes": (cause,), "remedies": ()} | fields)
 
 

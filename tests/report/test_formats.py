@@ -6,10 +6,10 @@ import pytest
 
 from tests.report.samples import finding, follower, outcome
 from tests.support.tools import ROOT
-from tfguard.judge.assessment import Decision
-from tfguard.judge.findings import Location
-from tfguard.report import json_patch, json_report
-from tfguard.report.formats import FORMATS, render
+from tfguard.findings.finding import Location
+from tfguard.gate.decision import Decision
+from tfguard.report.formats import json_patch, json_report
+from tfguard.report.formats.by_name import FORMATS, render
 
 ALLOWED = finding("acme_job.run", decision=Decision(False, "allowed", "new image"), location=None)
 OUTCOME = outcome(ALLOWED, follower("acme_rule.in"), finding(), notices=("take note",))
@@ -17,7 +17,7 @@ SCHEMA = ROOT / "docs/report.schema.json"
 
 
 def test_the_published_schema_is_current():
-    assert SCHEMA.read_text() == json_report.schema(), "write tfguard.report.json_report.schema() to this file"
+    assert SCHEMA.read_text() == json_report.schema(), "write tfguard.report.formats.json_report.schema() to this file"
 
 
 def test_json_fits_its_schema_and_lists_the_findings_of_all_plans():

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from tests.report.samples import finding, follower
-from tfguard.judge.assessment import Decision
-from tfguard.judge.findings import Advice, Cause, Location, Report
+from tfguard.findings.finding import Location, Report, ShownCause, ShownRemedy
+from tfguard.gate.decision import Decision
 from tfguard.plan.quoting import quote, unescape
 from tfguard.policy import Verdict
-from tfguard.report import text
 from tfguard.report.escaping import json_text, printable
-from tfguard.report.formats import FORMATS, render
+from tfguard.report.formats import text
+from tfguard.report.formats.by_name import FORMATS, render
 from tfguard.report.outcome import Entry, Outcome
 from tfguard.report.terminal import Terminal
 from tfguard.report.way_forward import commands
@@ -37,12 +37,12 @@ HOSTILE = [
 def everywhere(payload):
     address = f"acme_link.db[{quote(payload)}]"
     location = Location(payload, 3)
-    cause = Cause(payload, "p", payload, Verdict.SPURIOUS, payload, f"{payload}x", False, payload, location)
+    cause = ShownCause(payload, "p", payload, Verdict.SPURIOUS, payload, f"{payload}x", False, payload, location)
     root = finding(
         address,
         location=location,
-        causes=(cause, Cause("", "p", payload, Verdict.SPURIOUS)),
-        remedies=(Advice(payload, False, True, payload),),
+        causes=(cause, ShownCause("", "p", payload, Verdict.SPURIOUS)),
+        remedies=(ShownRemedy(payload, False, True, payload),),
         decision=Decision(True, "protected", payload),
         normalisation=({"op": "replace", "path": "/a", "value": payload},),
     )

@@ -6,12 +6,13 @@ import pytest
 from tests.gate.plans import plan_of, replacement
 from tfguard.errors import TfguardError
 from tfguard.report.publish import publish, publish_empty
-from tfguard.review import Place, review
+from tfguard.review import review
+from tfguard.terraform.stack import stack_of_json
 
 
 def published(directory, *changes, blocking="apply"):
     stream = io.StringIO()
-    publish(review(plan_of(*changes), Place(directory)), stream=stream, color=None, blocking=blocking)
+    publish(review(plan_of(*changes), stack_of_json(directory)), stream=stream, color=None, blocking=blocking)
     return stream.getvalue()
 
 

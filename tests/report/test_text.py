@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.report.samples import finding, follower, outcome
-from tfguard.judge.assessment import Decision
+from tfguard.gate.decision import Decision
 from tfguard.policy import Verdict
 from tfguard.report.contrast import contrast
+from tfguard.report.formats.text import plain, render
 from tfguard.report.terminal import Terminal
-from tfguard.report.text import plain, render
 
 STORY = outcome(
     finding("acme_job.run", verdict=Verdict.GENUINE, decision=Decision(False, "allowed", "new image"), causes=()),

@@ -10,6 +10,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 TFGUARD = str(Path(sys.executable).with_name("tfguard"))
 UNDER_CI = bool(os.environ.get("CI"))
+QUICK = bool(os.environ.get("QUICK_TESTS"))
+RECORDING = bool(os.environ.get("RECORD_PLANS"))
 
 _KEPT = ("TF_CLI_CONFIG_FILE", "TF_PLUGIN_CACHE_DIR", "TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE")
 _FOREIGN = ("TF_", "TFGUARD_", "TG_", "TERRAFORM_", "TOFU_", "AWS_", "ARM_", "GOOGLE_", "GITHUB_", "GITLAB_", "CI_")
@@ -17,6 +19,8 @@ _FOREIGN = ("TF_", "TFGUARD_", "TG_", "TERRAFORM_", "TOFU_", "AWS_", "ARM_", "GO
 
 def require(name):
     """The path of a program on PATH. Without it the test is skipped, or fails under CI."""
+    if QUICK:
+        pytest.skip("`make quick` starts no binary")
     if path := shutil.which(name):
         return path
     message = f"{name} is not on PATH; `make test` installs it with micromamba"

@@ -2,37 +2,32 @@
 
 from itertools import takewhile
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from tfguard.cli.allowing import record
+from tfguard.cli.saved_plans import review_saved
 from tfguard.errors import TfguardError
+from tfguard.fixes.verify.baseline import plan_and_review
 from tfguard.settings.model import NO_REASONS
+from tfguard.terraform.planning import private_folder
+from tfguard.terraform.stack import stack_for
 
 
-def allow(
-    arguments: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="ADDRESS... [-- PLAN-FLAGS]",
-            help="Blocked objects. * takes in many, but never a protected one. Flags after -- go to the plan.",
-        ),
-    ],
-    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why, for whoever reviews the entry.")],
-    cascade: Annotated[
-        bool | None,
-        typer.Option(
-            "--cascade/--no-cascade", help="Also allow what is replaced with them. Default: ask at a terminal."
-        ),
-    ] = None,
-    plan: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Read this saved plan or its JSON instead of planning.")
-    ] = None,
-) -> None:
+@click.command()
+@click.argument("arguments", nargs=-1, required=True, metavar="ADDRESS... [-- PLAN-FLAGS]")
+@click.option("--reason", required=True, metavar="TEXT", help="Why, for whoever reviews the entry.")
+@click.option(
+    "--cascade/--no-cascade", default=None, help="Also allow what is replaced with them. Default: ask at a terminal."
+)
+@click.option("--plan", metavar="FILE", help="Read this saved plan or its JSON instead of planning.")
+def allow(arguments: tuple[str, ...], reason: str, cascade: bool | None, plan: str | None) -> None:
     """Justify one replacement of one object.
 
     Plans, then adds an entry to .tfguard.hcl that is pinned to this object and this change. Commit it with the change
     that it justifies. Exits 0, or 2 on an error.
+
+    In an address, * takes in many objects, but never a protected one. Flags after -- go to the plan.
 
     \b
     Examples:
@@ -40,9 +35,6 @@ def allow(
       tfguard allow 'aws_instance.app[*]' --reason "new subnet" --cascade
       tfguard allow aws_db_instance.main --reason "restore" -- -var-file=prod.tfvars
     """
-    from tfguard.cli.allowing import record
-    from tfguard.cli.saved import review_saved
-
     addresses = list(takewhile(lambda argument: not argument.startswith("-"), arguments))
     flags = arguments[len(addresses) :]
     if not addresses:
@@ -54,10 +46,6 @@ def allow(
     if plan:
         review = review_saved(plan, Path.cwd(), None)
     else:
-        from tfguard.fixes.baseline import plan_and_review
-        from tfguard.terraform.planning import private_folder
-        from tfguard.terraform.stack import stack_for
-
         with private_folder() as folder:
             review = plan_and_review(stack_for(flags), folder)
     record(review, addresses, reason.strip(), cascade)

@@ -6,19 +6,19 @@ from datetime import date, timedelta
 from difflib import get_close_matches
 from pathlib import Path
 
-import typer
+import click
 
 from tfguard.errors import TfguardError
-from tfguard.judge.findings import Finding
+from tfguard.findings.finding import Finding
 from tfguard.plan.address import parse_address
 from tfguard.report import wording
 from tfguard.report.entries import entries_for
 from tfguard.report.escaping import printable
-from tfguard.repository import relative, unit_folder
 from tfguard.review import Review
 from tfguard.settings.patterns import matches, matches_address
 from tfguard.settings.spent import renew
-from tfguard.source.files import write_all
+from tfguard.workdir.repository import relative, unit_folder
+from tfguard.workdir.writes import write_all
 
 LIFETIME = timedelta(days=14)
 """Of an entry whose object's successor would look the same. It bounds what `check` on plan JSON cannot see."""
@@ -38,7 +38,7 @@ def record(review: Review, addresses: list[str], reason: str, cascade: bool | No
     offered = [index for index in followers if not _protected(findings[index])]
     if offered and cascade is None and sys.stdin.isatty() and sys.stdout.isatty():
         _list("Replaced with it:", [findings[index] for index in offered])
-        cascade = typer.confirm("Allow these too?")
+        cascade = click.confirm("Allow these too?")
     chosen = [index for index in (*named, *(offered if cascade else ())) if findings[index].blocked]
 
     files = _write(review, chosen, reason)
@@ -87,7 +87,7 @@ def _write(review: Review, chosen: list[int], reason: str) -> list[Path]:
     added: defaultdict[Path, list[str]] = defaultdict(list)
     expires = date.today() + LIFETIME
     for index in chosen:
-        for file, entry in entries_for(review, review.assessments[index], reason, expires=expires).items():
+        for file, entry in entries_for(review, review.judged[index].assessment, reason, expires=expires).items():
             added[file].append(entry)
     before = {file: file.read_bytes() if file.exists() else None for file in added}
     write_all({file: _appended(before[file] or b"", entries) for file, entries in added.items()}, before)

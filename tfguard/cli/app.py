@@ -8,11 +8,11 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-import typer
+import click
 
 from tfguard.errors import TfguardError, describe
 from tfguard.report.escaping import printable
-from tfguard.repository import terragrunt_copy
+from tfguard.workdir.repository import terragrunt_copy
 
 COMMANDS = ("check", "fix", "allow", "audit", "policies")
 """Each is the function of that name in the module of that name."""
@@ -26,9 +26,9 @@ def main(argv: list[str]) -> int:
     # A plan decodes into many small objects with no cycles, which the default threshold would scan again and again.
     gc.set_threshold(100_000)
     try:
-        group, argv = typer.main.get_command(_app(argv)), _without_no_color(argv)
+        group, argv = _group(argv), _without_no_color(argv)
         if argv and argv[0] in _PLANNING and "--" not in argv and terragrunt_copy(Path.cwd()):
-            parameters = group.commands[argv[0]].params  # type: ignore[attr-defined]
+            parameters = group.commands[argv[0]].params
             argv = _in_order(argv, {name for item in parameters for name in (*item.opts, *item.secondary_opts)})
         group.main(_two_dashes(argv), prog_name="tfguard")
     except SystemExit as end:
@@ -38,15 +38,14 @@ def main(argv: list[str]) -> int:
     return 2
 
 
-def _app(argv: list[str]) -> typer.Typer:
-    # Plain help reads the same in a log and at any width, and needs no import of rich.
-    app = typer.Typer(
-        add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["--help", "-help", "-h"]}
+def _group(argv: list[str]) -> click.Group:
+    """Only the command that was asked for is imported."""
+    names = [name for name in COMMANDS if name in argv[:1]] or COMMANDS
+    return click.Group(
+        commands=[getattr(import_module(f"tfguard.cli.{name}"), name) for name in names],
+        help="tfguard's own commands.",
+        context_settings={"help_option_names": ["--help", "-help", "-h"]},
     )
-    app.callback(help="tfguard's own commands.")(lambda: None)
-    for name in [name for name in COMMANDS if name in argv[:1]] or COMMANDS:
-        app.command(name)(getattr(import_module(f"tfguard.cli.{name}"), name))
-    return app
 
 
 def _without_no_color(argv: list[str]) -> list[str]:

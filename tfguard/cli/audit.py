@@ -1,34 +1,33 @@
 """`tfguard audit`."""
 
 import sys
-from typing import Annotated
 
-import typer
+import click
+
+from tfguard.audit import ignored_changes
+from tfguard.report.terminal import terminal_of
+from tfguard.terraform.stack import stack_for
+from tfguard.workdir.repository import base_folder, relative
+from tfguard.wrapper.fixing import planner_for
 
 
-def audit(
-    flags: Annotated[
-        list[str] | None, typer.Argument(metavar="[-- PLAN-FLAGS]", help="Flags after -- go to both plans.")
-    ] = None,
-) -> None:
+@click.command()
+@click.argument("flags", nargs=-1, metavar="[-- PLAN-FLAGS]")
+def audit(flags: tuple[str, ...]) -> None:
     """Show what each ignore_changes entry hides today, stale waivers, and protections that match nothing.
 
     Plans a copy of the configuration without the entries. Exits 1 if one hides a real change, if an allow has
     expired, or if a one-off allow is unused; 0 if not; 2 on an error.
 
+    Flags after -- go to both plans.
+
     \b
     Example:
       tfguard audit -- -var-file=prod.tfvars
     """
-    from tfguard.fixes import audit as entries
-    from tfguard.proxy.fixing import bench_for
-    from tfguard.report.terminal import terminal_of
-    from tfguard.repository import base_folder, relative
-    from tfguard.terraform.stack import stack_for
-
-    with bench_for(stack_for(flags or [])) as bench:
-        baseline = bench.baseline()
-        found = entries.audit(baseline, bench)
+    with planner_for(stack_for(flags)) as planner:
+        baseline = planner.baseline()
+        found = ignored_changes.audit(baseline, planner)
     stale, terminal = baseline.gate.stale(), terminal_of(sys.stdout)
 
     def show(mark: str, style: str, subject: str, text: str, place: str) -> None:
@@ -64,4 +63,4 @@ def audit(
         print("There are no ignore_changes entries and no stale waivers.")
     # A standing allow is meant to wait for the next time, so one that this plan does not need is no fault.
     dead = any(why == "expired" or allow.pin for allow, why in stale)
-    raise typer.Exit(int(dead or any(entry.hides == "change" for entry in found)))
+    sys.exit(int(dead or any(entry.hides == "change" for entry in found)))

@@ -3,32 +3,29 @@
 import shlex
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from tfguard.cli.saved_plans import review_saved
 from tfguard.errors import TfguardError
+from tfguard.findings.commands import Commands, OwnCommands, as_typed, start_in
+from tfguard.fixes.fix import cure
+from tfguard.report.escaping import printable
+from tfguard.terraform.stack import stack_for
+from tfguard.wrapper.fixing import account, planner_for, say, show_diff
 
 
-def fix(
-    flags: Annotated[
-        list[str] | None, typer.Argument(metavar="[-- PLAN-FLAGS]", help="Flags after -- go to every plan.")
-    ] = None,
-    write: Annotated[bool, typer.Option("--write", help="Edit the files instead of printing a patch.")] = False,
-    harden: Annotated[
-        bool, typer.Option("--harden", help="Also add create_before_destroy and prevent_destroy where they help.")
-    ] = False,
-    plan: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Start from this saved plan or its JSON instead of planning.")
-    ] = None,
-    no_verify: Annotated[
-        bool, typer.Option("--no-verify", help="Run no plan of the patch. With --plan JSON, needs no credentials.")
-    ] = False,
-) -> None:
+@click.command()
+@click.argument("flags", nargs=-1, metavar="[-- PLAN-FLAGS]")
+@click.option("--write", is_flag=True, help="Edit the files instead of printing a patch.")
+@click.option("--harden", is_flag=True, help="Also add create_before_destroy and prevent_destroy where they help.")
+@click.option("--plan", metavar="FILE", help="Start from this saved plan or its JSON instead of planning.")
+@click.option("--no-verify", is_flag=True, help="Run no plan of the patch. With --plan JSON, needs no credentials.")
+def fix(flags: tuple[str, ...], write: bool, harden: bool, plan: str | None, no_verify: bool) -> None:
     """Patch the configuration so that needless replacements stop.
 
     Prints a patch for `git apply`, after a real plan of a patched copy has shown that it works and does nothing else.
-    Exits 0 if nothing stays blocked, 1 if something does, 2 on an error.
+    Flags after -- go to every plan. Exits 0 if nothing stays blocked, 1 if something does, 2 on an error.
 
     \b
     Examples:
@@ -36,23 +33,16 @@ def fix(
       tfguard fix --write -- -var-file=prod.tfvars
       tfguard fix --plan plan.json --no-verify > fix.patch
     """
-    from tfguard.cli.saved import review_saved
-    from tfguard.commands import Commands, OwnCommands, as_typed, start_in
-    from tfguard.fixes.cure import cure
-    from tfguard.proxy.fixing import account, bench_for, say, show_diff
-    from tfguard.report.escaping import printable
-    from tfguard.terraform.stack import stack_for
-
     if plan and no_verify:
         if flags:
             raise TfguardError("--plan with --no-verify runs no plan, so it takes no plan flags.")
         result = cure(review_saved(plan, Path.cwd(), None), None, writing=write, harden=harden)
         own = OwnCommands(start_in(Path.cwd(), "tfguard"))
     else:
-        stack = stack_for(flags or [])
-        with bench_for(stack) as bench:
-            baseline = bench.baseline(review_saved(plan, stack.directory, stack.workspace, stack) if plan else None)
-            result = cure(baseline, None if no_verify else bench, writing=write, harden=harden)
+        stack = stack_for(flags)
+        with planner_for(stack) as planner:
+            baseline = planner.baseline(review_saved(plan, stack.directory, stack.workspace, stack) if plan else None)
+            result = cure(baseline, None if no_verify else planner, writing=write, harden=harden)
         own = Commands(stack, baseline.plan, baseline.secrets).own()
 
     if write and result.fixes:
@@ -73,4 +63,4 @@ def fix(
         piped = f"Apply it with `{own.fix(*options)} | {git}`, or add --write."
         # Terragrunt puts a prefix on each line of the patch.
         say(printable(f"Apply it with `{own.fix('--write', *options)}`." if own.under_terragrunt else piped))
-    raise typer.Exit(int(bool(result.left)))
+    sys.exit(int(bool(result.left)))

@@ -1,17 +1,20 @@
 """`tfguard policies`."""
 
 import sys
-from typing import Annotated
+from difflib import get_close_matches
 
-import typer
+import click
 
 from tfguard.errors import TfguardError
+from tfguard.judge.registry import described_causes
+from tfguard.report import policy_reference
+from tfguard.report.terminal import terminal_of
 
 
-def policies(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="The policy to explain.")] = None,
-    markdown: Annotated[bool, typer.Option("--markdown", help="Print the whole reference as Markdown.")] = False,
-) -> None:
+@click.command()
+@click.argument("name", required=False)
+@click.option("--markdown", is_flag=True, help="Print the whole reference as Markdown.")
+def policies(name: str | None, markdown: bool) -> None:
     """List the policies, or explain one.
 
     The list includes your own, from TFGUARD_POLICY_DIR. A JSON report names the policy behind each cause.
@@ -21,12 +24,6 @@ def policies(
       tfguard policies
       tfguard policies azure-id
     """
-    from difflib import get_close_matches
-
-    from tfguard.registry import described_causes
-    from tfguard.report import policy_reference
-    from tfguard.report.terminal import terminal_of
-
     known = sorted(described_causes(), key=lambda policy: policy.name)
     chosen = [policy for policy in known if name is None or policy.name == name.replace("_", "-")]
     if name is not None and not chosen:

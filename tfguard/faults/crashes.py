@@ -3,17 +3,17 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from tfguard.commands import Commands
 from tfguard.faults.note import Note
+from tfguard.findings.commands import Commands
+from tfguard.hcl.modules import Configuration
 from tfguard.plan.address import Address, Call, parse_address
 from tfguard.plan.model import Plan
 from tfguard.plan.values import Value, at, is_known
-from tfguard.source.modules import Configuration
-from tfguard.source.terms import Reference, within
-from tfguard.source.trace import Tracer
 from tfguard.terraform.diagnostics import Diagnostic
 from tfguard.terraform.stack import Stack
 from tfguard.terraform.state import read_taints
+from tfguard.trace.terms import Reference, within
+from tfguard.trace.tracer import Tracer
 
 _NO_ANSWER = ("Plugin did not respond", "Request cancelled")
 _CRASHED = re.compile(r"The (?:terraform-provider-)?([^\s_]+)\S* plugin crashed!")

@@ -4,10 +4,10 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 
-from tfguard.commands import Commands
 from tfguard.faults.note import Note
 from tfguard.faults.record import FailedCreate
 from tfguard.faults.refusals import INCONSISTENT_RESULT, subject_of
+from tfguard.findings.commands import Commands
 from tfguard.plan.model import Change, Plan
 from tfguard.plan.secrets import secrets_of
 from tfguard.terraform.diagnostics import Diagnostic

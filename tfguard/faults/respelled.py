@@ -9,9 +9,9 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from tfguard.commands import Commands
 from tfguard.faults.note import Note
 from tfguard.faults.tolerated import Tolerated
+from tfguard.findings.commands import Commands
 from tfguard.plan.model import Change, Plan
 from tfguard.plan.secrets import SECRET_NAME, Secrets, marked_depth, secrets_of
 from tfguard.plan.values import at, equal, is_known, value_text

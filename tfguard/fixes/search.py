@@ -3,20 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from tfguard.fixes.baseline import summaries
-from tfguard.fixes.bench import Bench
-from tfguard.fixes.needs import Need, Needs, state_address
-from tfguard.fixes.operations import Operation, Operations, place_of
-from tfguard.fixes.patch import patch_of
-from tfguard.fixes.readers import spans_read, touches
-from tfguard.fixes.splicing import overlapping
-from tfguard.fixes.verification import Expectations, identity
+from tfguard.fixes.edit.operations import Operation, Operations, place_of
+from tfguard.fixes.edit.patch import patch_of
+from tfguard.fixes.edit.splicing import overlapping
+from tfguard.fixes.remedies.candidates import Need, Needs, state_address
+from tfguard.fixes.verify.baseline import summaries
+from tfguard.fixes.verify.expectations import Expectations, identity
+from tfguard.fixes.verify.scratch_plan import ScratchPlanner
+from tfguard.fixes.verify.wanted_changes import spans_read, touches
+from tfguard.hcl.syntax import Span
 from tfguard.judge.assessment import Assessment
 from tfguard.plan.address import parse_address
 from tfguard.plan.model import Plan
+from tfguard.plan.values import is_inside
 from tfguard.policy import Verdict
 from tfguard.review import Review, review
-from tfguard.source.syntax import Span
 from tfguard.terraform.planning import PlanRun
 
 _MOST_PLANS = 30
@@ -35,9 +36,9 @@ class Search:
         self.extras: list[Need] = []
         """Edits that cure nothing. They are tried once the cures are verified, and only they can then be at fault."""
         needs = Needs(baseline, automatic)
-        pairs = list(zip(baseline.assessments, baseline.report.findings, strict=True))
-        roots = {finding.root for _, finding in pairs if finding.blocked}
-        for assessment, finding in pairs:
+        roots = {finding.root for finding in baseline.report.findings if finding.blocked}
+        for item in baseline.judged:
+            assessment, finding = item.assessment, item.finding
             # A moved step may pass by itself, and still be why its followers are replaced.
             wanted = finding.blocked or (assessment.action == "move" and finding.address in roots)
             if wanted and not finding.deposed and assessment.verdict not in (Verdict.GENUINE, Verdict.REQUESTED):
@@ -65,18 +66,18 @@ class Search:
             del self.needs[address]
             self.given_up[address] = why
 
-    def verify(self, bench: Bench) -> None:
+    def verify(self, planner: ScratchPlanner) -> None:
         self.trial = None
         if not self._skip_empty():
             return
-        self._bench = bench
-        limit = bench.plans + _MOST_PLANS
+        self._planner = planner
+        limit = planner.plans + _MOST_PLANS
         while self._skip_empty():
             run = self._plan(self.chosen)
             unexplained = not any(error.address for error in run.errors)
             if unexplained and not self._expectations.controlled and self._faults(run, self.chosen):
-                self._expectations = Expectations(bench.control(), self.baseline.plan)
-            if bench.plans > limit:
+                self._expectations = Expectations(planner.control(), self.baseline.plan)
+            if planner.plans > limit:
                 self.withdraw(self.chosen, f"no set of edits held after {_MOST_PLANS} plans")
             elif faults := self._faults(run, self.chosen):
                 for need, fault in self._culprits(run, faults).items():
@@ -87,7 +88,7 @@ class Search:
 
     def _plan(self, needs: Sequence[Need]) -> PlanRun:
         patch = patch_of(self.baseline, _operations(needs))
-        return self._bench.plan(patch.as_planned, "Checking the patch with a new plan")
+        return self._planner.plan(patch.as_planned, "Checking the patch with a new plan")
 
     def _skip_empty(self) -> bool:
         """Waiting for another cure makes no sense when none is being tried."""
@@ -115,13 +116,13 @@ class Search:
         """By the address concerned, or by "" if there is none."""
         if run.errors or not run.plan:
             return {error.address or "": f"the patched plan fails: {summaries([error])}" for error in run.errors}
-        reasons = (need.reason for need in needs if need.reason)
+        causes = (need.cause for need in needs if need.cause)
         respellings = {
-            it.planned: it.stored for it in reasons if isinstance(it.planned, str) and isinstance(it.stored, str)
+            it.planned: it.stored for it in causes if isinstance(it.planned, str) and isinstance(it.stored, str)
         }
         reordered = {need.address for need in self.extras}
         # An object that is still replaced is not cured, which is another matter than harm done to the rest.
-        uncured = {c.address for c in run.plan.changes if not c.harmless and identity(c)[0] in self.needs}
+        uncured = {c.address for c in run.plan.changes if not c.keeps_object and identity(c)[0] in self.needs}
         effects = self._expectations.side_effects(run.plan, respellings, reordered)
         return {
             address: f"the patch would also {what} {address}" for address, what in effects if address not in uncured
@@ -176,9 +177,9 @@ class Search:
 
     def _all_cured(self, plan: Plan) -> bool:
         base = self.baseline
-        trial = review(plan, base.place, configuration=base.configuration)
+        trial = review(plan, base.stack, configuration=base.configuration)
         judged = {state_address(item): item for item in trial.assessments if not item.change.deposed}
-        left = [identity(change)[0] for change in plan.changes if not change.harmless and not change.deposed]
+        left = [identity(change)[0] for change in plan.changes if not change.keeps_object and not change.deposed]
         left = [address for address in left if address in self.needs]
         needs = Needs(trial, self._automatic)
         progress = [self._carry_on(address, judged.get(address), needs) for address in left]
@@ -203,16 +204,14 @@ class Search:
         failed, added = [] if fresh else own, []
         for need in fresh:
             same = [
-                old
-                for old in own
-                if old.path and (need.path[: len(old.path)] == old.path or old.path[: len(need.path)] == need.path)
+                old for old in own if old.path and (is_inside(need.path, old.path) or is_inside(old.path, need.path))
             ]
             if (
                 same
                 and same[-1].options[0].reveals
-                and need.reason
-                and same[-1].reason
-                and need.reason.policy != same[-1].reason.policy
+                and need.cause
+                and same[-1].cause
+                and need.cause.policy != same[-1].cause.policy
             ):
                 same = []
             failed += same[-1:]

@@ -5,19 +5,21 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tfguard.judge import lifecycle, moves
-from tfguard.judge.assessment import Action, Assessment, Reason, worst
-from tfguard.judge.catalogue import is_disposable
-from tfguard.judge.comparison import Comparison, Subject
-from tfguard.judge.origins import Origins
-from tfguard.judge.pairing import Pairing
-from tfguard.judge.upstream import Behind, Question, Upstream
+from tfguard.hcl.syntax import elements
+from tfguard.judge.assessment import Action, Assessment, Cause, worst
+from tfguard.judge.causes import lifecycle
+from tfguard.judge.causes.comparison import Comparison, Subject
+from tfguard.judge.causes.data_sources import DataSources
+from tfguard.judge.causes.origins import Origins
+from tfguard.judge.causes.upstream import Question, Upstream
+from tfguard.judge.moves.explain import move_causes
+from tfguard.judge.moves.pairing import Pairing
 from tfguard.plan.model import Change
 from tfguard.plan.values import AttributePath, Value, equal
 from tfguard.policy import Policy, Verdict
-from tfguard.source.syntax import elements
-from tfguard.source.terms import Items
-from tfguard.source.trace import Tracer
+from tfguard.providers.catalogue import is_disposable
+from tfguard.trace.terms import Items
+from tfguard.trace.tracer import Tracer
 
 _SERVERLESS = ("random_", "null_", "terraform_", "tls_", "time_", "local_")
 """Types whose stored arguments can only be what the configuration once said."""
@@ -31,18 +33,22 @@ class _NotYet(Exception):
 
 
 class Judge:
-    def __init__(self, tracer: Tracer, policies: Sequence[Policy], earlier_errors: Mapping[str, str]) -> None:
-        self.origins = Origins(tracer, policies)
+    """Finds the causes of each replacement, and from them its verdict."""
+
+    def __init__(
+        self, tracer: Tracer, policies: Sequence[Policy], data_sources: DataSources, earlier_errors: Mapping[str, str]
+    ) -> None:
+        self._moves = Pairing(tracer, data_sources).find()
+        self.origins = Origins(tracer, policies, data_sources, self._moves)
         self._tracer = tracer
         self._plan = tracer.plan
         self._earlier_errors = earlier_errors
         self._upstream = Upstream(self.origins, self._ask)
-        self._pairs = Pairing(self.origins).find()
         self._answers: dict[Question, Assessment] = {}
         self._open: set[Question] = set()
 
     def assessments(self) -> list[Assessment]:
-        changes = [change for change in self._plan.changes if not change.harmless]
+        changes = [change for change in self._plan.changes if not change.keeps_object]
         # A deposed object goes first, so that whoever reads findings by address ends on the current object's.
         return [self._answer((change, None)) for change in sorted(changes, key=lambda change: not change.deposed)]
 
@@ -60,37 +66,36 @@ class Judge:
                 stack += first.questions
         return self._answers[question]
 
-    def _ask(self, questions: list[Question]) -> list[Behind]:
+    def _ask(self, questions: list[Question]) -> list[Assessment]:
         if missing := [
             question for question in questions if question not in self._answers and question not in self._open
         ]:
             raise _NotYet(missing)
-        found = ((self._answers.get(question), question[0]) for question in questions)
         # A question that is still open can only come back through a reference cycle.
-        return [Behind(it.verdict, it.root) if it else Behind(Verdict.UNPROVEN, change.address) for it, change in found]
+        return [self._answers.get(question) or _conclude(question[0], "replace", []) for question in questions]
 
     def _assess(self, change: Change, argument: str | None) -> Assessment:
         if argument or change.actions == ("update",):
-            reasons = self._compare(change, change.before, [(argument,)] if argument else self._edited(change))
-            return _conclude(change, "replace", reasons)
-        pair = self._pairs.get(change)
-        if pair and (reasons := moves.reasons(change, pair, partial(self._compare, pair.new, change.before))):
-            return _conclude(change, "move", reasons, pair.new)
+            causes = self._compare(change, change.before, [(argument,)] if argument else self._edited(change))
+            return _conclude(change, "replace", causes)
+        pair = self._moves.pairs.get(change)
+        if pair and (causes := move_causes(change, pair, partial(self._compare, pair.new, change.before))):
+            return _conclude(change, "move", causes, pair.new)
         if change.replaces:
             return self._replacement(change)
         if change.actions not in (("delete",), ("forget",)):
             text = f"the plan's action {'+'.join(change.actions)!r} is not one that tfguard knows"
-            return _conclude(change, "unknown", [Reason("unknown-action", Verdict.UNPROVEN, text)])
+            return _conclude(change, "unknown", [Cause("unknown-action", Verdict.UNPROVEN, text)])
         current = self._plan.current.get(change.address)
         if change.deposed and change.actions == ("delete",) and current and current.actions != ("delete",):
             verdict = Verdict.GENUINE if is_disposable(change.type) else Verdict.UNPROVEN
             text = "an earlier replacement stopped half-way, and this plan destroys the old object that it left"
-            return _conclude(change, "replace", [Reason("deposed", verdict, text)])
+            return _conclude(change, "replace", [Cause("deposed", verdict, text)])
         return Assessment(change, "destroy", Verdict.GENUINE, change.address)
 
     def _replacement(self, change: Change) -> Assessment:
         if change.action_reason == "replace_by_request":
-            return _conclude(change, "replace", [Reason("requested", Verdict.REQUESTED, "-replace names it")])
+            return _conclude(change, "replace", [Cause("requested", Verdict.REQUESTED, "-replace names it")])
         if change.action_reason == "replace_because_tainted":
             paths = lifecycle.edited_paths(change, self._edited(change))
             written = [
@@ -100,19 +105,19 @@ class Judge:
             return _conclude(
                 change, "replace", lifecycle.taint(change, edits, self._earlier_errors.get(change.address))
             )
-        reasons = self._compare(change, change.before, change.forcing_paths)
+        causes = self._compare(change, change.before, change.forcing_paths)
         if change.action_reason == "replace_by_triggers":
-            reasons += self._triggers(change)
-        if (newcomer := self.origins.predecessors.get(change)) and newcomer.parsed.block == change.parsed.block:
+            causes += self._triggers(change)
+        if (newcomer := self._moves.predecessors.get(change)) and newcomer.parsed.block == change.parsed.block:
             text = f"its own item is gone from the list, and that of {newcomer.address} moves into its place"
-            reasons.insert(0, Reason("move", Verdict.GENUINE, text))
-        if not reasons:
+            causes.insert(0, Cause("move", Verdict.GENUINE, text))
+        if not causes:
             text = "the plan names no attribute that forces it"
-            reasons = [Reason("no-difference", Verdict.UNPROVEN, text)]
+            causes = [Cause("no-difference", Verdict.UNPROVEN, text)]
         block = self._tracer.configuration.declaration(change.parsed)
-        return _conclude(change, "replace", lifecycle.annotate(change, block, reasons))
+        return _conclude(change, "replace", lifecycle.annotate(change, block, causes))
 
-    def _compare(self, change: Change, before: Value, paths: Sequence[AttributePath]) -> list[Reason]:
+    def _compare(self, change: Change, before: Value, paths: Sequence[AttributePath]) -> list[Cause]:
         if not (isinstance(before, dict) and isinstance(change.after, dict)):
             return []
         drift = self._plan.drift.get(change.address)
@@ -127,20 +132,20 @@ class Judge:
             last_applied=drift.before if drift else None,
             local=change.type.startswith(_SERVERLESS),
         )
-        reasons = Comparison(subject, self.origins.policies).reasons(paths)
-        return [item for reason in reasons for item in self._with_cascade(change, reason)]
+        causes = Comparison(subject, self.origins.policies).causes(paths)
+        return [item for cause in causes for item in self._with_cascade(change, cause)]
 
-    def _with_cascade(self, change: Change, reason: Reason) -> list[Reason]:
+    def _with_cascade(self, change: Change, cause: Cause) -> list[Cause]:
         """A respelling that comes from a replaced object is cured there, and shares that object's verdict."""
-        if not reason.patch:
-            return [reason]
-        reached = self._upstream.reasons(self.origins.term(change, reason.after, reason.path))
+        if not cause.patch:
+            return [cause]
+        reached = self._upstream.causes(self.origins.term(change, cause.after, cause.path))
         if not (cascade := [item for item in reached if item.policy == "cascade"]):
-            return [reason]
-        others = (replace(item, path=reason.path) for item in cascade if item.verdict is not reason.verdict)
-        return [replace(reason, root=cascade[0].root, inherited=True), *others]
+            return [cause]
+        others = (replace(item, path=cause.path) for item in cascade if item.verdict is not cause.verdict)
+        return [replace(cause, root=cascade[0].root, inherited=True), *others]
 
-    def _triggers(self, change: Change) -> list[Reason]:
+    def _triggers(self, change: Change) -> list[Cause]:
         block = self._tracer.configuration.declaration(change.parsed)
         listed = block.lifecycle("replace_triggered_by") if block else None
         reached = []
@@ -148,11 +153,11 @@ class Judge:
             scope = self._tracer.scope(change.parsed.module)
             bindings = scope.instance(block, change.parsed.key)
             terms = tuple(scope.term(entry, bindings) for entry in elements(listed.expr))
-            reached = self._upstream.reasons(Items(terms), triggers=True)
+            reached = self._upstream.causes(Items(terms), triggers=True)
         return [
-            replace(reason, policy="trigger", explanation=f"replace_triggered_by {reason.explanation}")
-            for reason in reached
-        ] or [Reason("trigger", Verdict.UNPROVEN, "replace_triggered_by fired, and the sources do not show for what")]
+            replace(cause, policy="trigger", explanation=f"replace_triggered_by {cause.explanation}")
+            for cause in reached
+        ] or [Cause("trigger", Verdict.UNPROVEN, "replace_triggered_by fired, and the sources do not show for what")]
 
     def _edited(self, change: Change) -> list[AttributePath]:
         """The arguments that differ: those the configuration sets, or all if it is not at hand."""
@@ -161,8 +166,8 @@ class Judge:
         return [(name,) for name in names if name in after and not equal(before.get(name), after[name])]
 
 
-def _conclude(change: Change, action: Action, reasons: list[Reason], successor: Change | None = None) -> Assessment:
-    verdict = worst(reason.verdict for reason in reasons)
-    followed = sorted((reason for reason in reasons if reason.root), key=lambda reason: reason.verdict is not verdict)
+def _conclude(change: Change, action: Action, causes: list[Cause], successor: Change | None = None) -> Assessment:
+    verdict = worst(cause.verdict for cause in causes)
+    followed = sorted((cause for cause in causes if cause.root), key=lambda cause: cause.verdict is not verdict)
     root = followed[0].root if followed else None
-    return Assessment(change, action, verdict, root or change.address, tuple(reasons), successor)
+    return Assessment(change, action, verdict, root or change.address, tuple(causes), successor)

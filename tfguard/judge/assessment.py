@@ -9,15 +9,15 @@ from tfguard.plan.model import Change
 from tfguard.plan.values import AttributePath, Value
 from tfguard.policy import Remedy, Verdict
 
-HARMLESS = (Verdict.SPURIOUS, Verdict.AVOIDABLE)
+UNASKED = (Verdict.SPURIOUS, Verdict.AVOIDABLE)
 """The verdicts that say that nobody asked for a new object."""
 
 Action = Literal["replace", "move", "destroy", "unknown"]
 """`move`: destroyed, or replaced, and created again under another address. `unknown`: an action tfguard never saw."""
 
 
-class Reason(Struct, frozen=True):
-    """One cause, before masking."""
+class Cause(Struct, frozen=True):
+    """One reason why an object is replaced."""
 
     policy: str
     verdict: Verdict
@@ -43,18 +43,9 @@ class Assessment(Struct, frozen=True):
     action: Action
     verdict: Verdict
     root: str
-    reasons: tuple[Reason, ...] = ()
+    causes: tuple[Cause, ...] = ()
     successor: Change | None = None
     """For a move, the change that creates the object again."""
-
-
-class Decision(Struct, frozen=True):
-    """The gate's answer for one assessment."""
-
-    blocked: bool
-    basis: Literal["unjustified", "protected", "allowed", "disposable", "rerun", "requested", "destroy"]
-    reason: str | None = None
-    """The `reason` of the settings block that decided, or why an `allow` that names the object does not count."""
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:

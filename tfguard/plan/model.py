@@ -12,7 +12,7 @@ from tfguard.plan.address import Address, Key, ModulePath, parse_address
 from tfguard.plan.values import AttributePath, Value, with_unknowns
 
 NULL = Raw(b"null")
-HARMLESS_ACTIONS = frozenset({"no-op", "create", "read", "update", "open"})
+_KEEPING_ACTIONS = frozenset({"no-op", "create", "read", "update", "open"})
 
 decode = msgspec.json.Decoder(float_hook=Decimal).decode
 
@@ -58,9 +58,9 @@ class Change(Struct, frozen=True, dict=True, eq=False):
         return self.change.actions
 
     @property
-    def harmless(self) -> bool:
+    def keeps_object(self) -> bool:
         """Known to leave every existing object in place and managed."""
-        return len(self.actions) == 1 and self.actions[0] in HARMLESS_ACTIONS
+        return len(self.actions) == 1 and self.actions[0] in _KEEPING_ACTIONS
 
     @property
     def replaces(self) -> bool:
@@ -80,7 +80,7 @@ class Change(Struct, frozen=True, dict=True, eq=False):
         return with_unknowns(decode(self.change.after), decode(self.change.after_unknown))
 
     @cached_property
-    def masks(self) -> tuple[Value, Value]:
+    def sensitive_marks(self) -> tuple[Value, Value]:
         return decode(self.change.before_sensitive), decode(self.change.after_sensitive)
 
     @cached_property

@@ -95,7 +95,7 @@ def parse_plan(data: bytes, name: str, snapshot: Snapshot | None = None) -> Plan
 
 def _fault_in(plan: Plan) -> str | None:
     """In the parts that are decoded only when a change is judged, where it would pass for a fault of the judge."""
-    if all(change.harmless for change in plan.changes):
+    if all(change.keeps_object for change in plan.changes):
         return None
     try:
         for change in plan.changes:

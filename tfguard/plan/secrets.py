@@ -13,7 +13,7 @@ import msgspec
 from tfguard.plan.model import Change, Plan, decode
 from tfguard.plan.values import AttributePath, Value, any_marked, at
 
-MASK = "(sensitive value)"
+HIDDEN = "(sensitive value)"
 
 SECRET_NAME = re.compile(
     r"(?i)(password|passphrase|secret|secret_(string|key|data)|token|private_key(_pem)?|(api|access|account)_key"
@@ -55,7 +55,7 @@ class Secrets:
         parts, position = [], 0
         for start, end in self._spans(text):
             if start >= position:
-                parts += [text[position:start], MASK]
+                parts += [text[position:start], HIDDEN]
             position = max(position, end)
         return "".join(parts) + text[position:]
 
@@ -91,10 +91,10 @@ def secrets_of(plan: Plan) -> Secrets:
 def marked_depth(change: Change, path: AttributePath) -> int | None:
     """None if nothing at, above or below the path is marked on either side; else how many of its steps may be shown."""
     for depth in range(len(path) + 1):
-        if any(at(mask, path[:depth]) is True for mask in change.masks):
+        if any(at(mask, path[:depth]) is True for mask in change.sensitive_marks):
             return depth
     # The two sides of a set are not in the same order, so a mark on any element counts for all.
-    return len(path) if any(_marked_at(mask, path) for mask in change.masks) else None
+    return len(path) if any(_marked_at(mask, path) for mask in change.sensitive_marks) else None
 
 
 def _marked_at(mask: Value, path: AttributePath) -> bool:

@@ -60,6 +60,11 @@ def at(value: Value, path: AttributePath) -> Value:
     return value
 
 
+def is_inside(path: AttributePath, outer: AttributePath) -> bool:
+    """Whether the path is the outer one, or leads to a part of it."""
+    return path[: len(outer)] == outer
+
+
 def put(container: Value, path: AttributePath, value: Value) -> Value:
     """A copy of the container with the value at the path."""
     if not path:

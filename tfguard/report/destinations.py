@@ -8,9 +8,9 @@ from typing import TextIO
 
 from tfguard.errors import TfguardError
 from tfguard.plan.quoting import quote
-from tfguard.report import azure_devops, github, json_patch
 from tfguard.report.escaping import printable
-from tfguard.report.formats import FORMATS, render, require_format
+from tfguard.report.formats import azure_devops, github, json_patch
+from tfguard.report.formats.by_name import FORMATS, render, require_format
 from tfguard.report.outcome import Outcome
 from tfguard.report.remarks import remarks_of
 

@@ -3,12 +3,12 @@
 from datetime import date
 from pathlib import Path
 
-from tfguard.judge import pin
+from tfguard.gate import pin
 from tfguard.judge.assessment import Assessment
 from tfguard.plan.quoting import quote
-from tfguard.repository import relative, unit_folder
 from tfguard.review import Review
 from tfguard.settings.model import FILE_NAME
+from tfguard.workdir.repository import relative, unit_folder
 
 
 def entries_for(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from tfguard.commands import OwnCommands
-from tfguard.judge.findings import Report
+from tfguard.findings.commands import OwnCommands
+from tfguard.findings.finding import Report
 
 
 class Entry(Struct, frozen=True):

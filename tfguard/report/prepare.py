@@ -5,13 +5,13 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import TextIO
 
-from tfguard.judge import pin
+from tfguard.gate import pin
 from tfguard.report.entries import entries_for
 from tfguard.report.outcome import Entry, Outcome
 from tfguard.report.way_forward import MOST_ENTRIES
-from tfguard.repository import base_folder, relative, unit_folder
 from tfguard.review import Review
 from tfguard.settings.model import PLACEHOLDER
+from tfguard.workdir.repository import base_folder, relative, unit_folder
 
 _MOST_SLOW_PINS = 10
 """Each takes a fifth of a second on purpose. `tfguard allow --plan` makes the rest."""
@@ -31,7 +31,7 @@ def outcome_of(review: Review, formats: Collection[str]) -> Outcome:
     blocked = [index for index, finding in enumerate(review.report.findings) if finding.blocked]
     base, entries, slow = base_folder(review.directory), {}, 0
     for index in blocked if "json" in formats else blocked[:MOST_ENTRIES]:
-        assessment = review.assessments[index]
+        assessment = review.judged[index].assessment
         scheme = pin.scheme_for(assessment.change, review.secrets)
         slow += scheme == pin.SLOW
         if scheme == pin.FAST or slow <= _MOST_SLOW_PINS:

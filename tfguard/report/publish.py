@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TextIO
 
-from tfguard.repository import unit_folder
+from tfguard.workdir.repository import unit_folder
 
 if TYPE_CHECKING:
-    from tfguard.commands import OwnCommands
+    from tfguard.findings.commands import OwnCommands
     from tfguard.review import Review
 
 
@@ -23,11 +23,12 @@ def publish(
     """`blocking` is what a blocked finding stops: `menu` is an apply that may yet go ahead. None only reports."""
     from msgspec.structs import replace
 
-    from tfguard.report import destinations, text
+    from tfguard.report import destinations
+    from tfguard.report.formats import text
     from tfguard.report.prepare import outcome_of, unattended
     from tfguard.report.terminal import terminal_of
 
-    files = destinations.requested_files(unit_folder(review.place.directory))
+    files = destinations.requested_files(unit_folder(review.stack.directory))
     outcome = outcome_of(review, [*(["text"] if unattended(stream) else []), *destinations.formats_for(files)])
     outcome = replace(outcome, own=own)
     shown = outcome if unattended(stream) else replace(outcome, entries={})
@@ -42,7 +43,7 @@ def publish_empty(directory: Path) -> None:
     """A report that was asked for is always written, so that an old one never stands for this run."""
     # This is the path of every harmless plan, so it imports the renderers only when it needs them.
     if os.environ.get("TFGUARD_REPORT"):
-        from tfguard.judge.findings import Report
+        from tfguard.findings.finding import Report
         from tfguard.report import destinations
         from tfguard.report.outcome import Outcome
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tfguard.judge.findings import Finding, Location
+from tfguard.findings.finding import Finding, Location
 from tfguard.report import wording
 from tfguard.report.escaping import printable
 from tfguard.report.outcome import Outcome

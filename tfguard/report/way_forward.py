@@ -4,7 +4,7 @@ import shlex
 from collections import defaultdict
 from collections.abc import Sequence
 
-from tfguard.commands import OwnCommands
+from tfguard.findings.commands import OwnCommands
 from tfguard.report import wording
 from tfguard.report.outcome import Outcome
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from tfguard.judge.findings import Advice, Cause, Finding, Location
+from tfguard.findings.finding import Finding, Location, ShownCause, ShownRemedy
 from tfguard.policy import Verdict
 from tfguard.report.outcome import Outcome
 
@@ -56,11 +56,11 @@ def standing(finding: Finding) -> str:
     return _STANDING[decision.basis] + (f": {decision.reason}" if decision.reason else "")
 
 
-def cause_sentence(cause: Cause) -> str:
+def cause_sentence(cause: ShownCause) -> str:
     return f"{cause.path} {cause.explanation}".strip()
 
 
-def remedy_sentence(advice: Advice) -> str:
+def remedy_sentence(advice: ShownRemedy) -> str:
     return advice.summary + (f": {advice.command}" if advice.command else "")
 
 

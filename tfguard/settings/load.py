@@ -8,9 +8,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tfguard.repository import base_folder, relative, repository_root, unit_folder
 from tfguard.settings.model import FILE_NAME, Allow, Disposable, Equivalent, IgnoreChanges, Protect, Settings
 from tfguard.settings.patterns import matches
+from tfguard.workdir.repository import base_folder, relative, repository_root, unit_folder
 
 _KINDS: dict[str, Any] = {
     "protect": Protect,
@@ -30,9 +30,9 @@ def load_settings(directory: Path, workspace: str | None) -> Settings:
         return Settings()
 
     # The parser and the validator take longer to import than a whole run takes without them.
+    from tfguard.settings.parse import read_blocks
     from tfguard.settings.schema import validate
     from tfguard.settings.spent import is_spent
-    from tfguard.settings.syntax import read_blocks
 
     found: defaultdict[str, list[Any]] = defaultdict(list)
     for file in files:

@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from tfguard.plan.quoting import quote
-from tfguard.settings.syntax import Block, mistake
+from tfguard.settings.parse import Block, mistake
 
 IGNORABLE = ("case", "whitespace", "order", "trailing_slash", "trailing_dot", "json_layout")
 

@@ -7,8 +7,8 @@ import hashlib
 from collections.abc import Collection
 from pathlib import Path
 
-from tfguard.repository import data_folder
 from tfguard.settings.model import Allow
+from tfguard.workdir.repository import data_folder
 
 
 def spend(directory: Path, allows: Collection[Allow]) -> None:

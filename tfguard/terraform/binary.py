@@ -24,10 +24,9 @@ def find_binary() -> str:
     names = (chosen,) if chosen else ("tofu",) if invoked_name() == "tofu" else PROGRAMS
     for name in names:
         for folder in [""] if os.sep in name else os.get_exec_path():
-            for suffix in ("", ".exe") if os.name == "nt" else ("",):
-                path = os.path.abspath(os.path.join(folder, name + suffix))
-                if os.path.isfile(path) and os.access(path, os.X_OK) and not _is_tfguard(path):
-                    return path
+            path = os.path.abspath(os.path.join(folder, name))
+            if os.path.isfile(path) and os.access(path, os.X_OK) and not _is_tfguard(path):
+                return path
     if chosen:
         raise TfguardError(f"TFGUARD_TERRAFORM is {chosen!r}, and no such program was found other than tfguard itself")
     raise TfguardError(f"no {' or '.join(names)} on PATH. Install one, or name it in TFGUARD_TERRAFORM.")

@@ -1,6 +1,5 @@
 """The folder for plans and logs, which hold secrets in clear."""
 
-import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -19,8 +18,7 @@ def private_folder() -> Iterator[Path]:
             temporary = tempfile.TemporaryDirectory(prefix="tfguard-", ignore_cleanup_errors=True)
         except OSError as error:
             raise TfguardError(f"cannot make a private folder: {error.strerror}. Set TMPDIR.") from None
-        if os.name == "posix":
-            cleanup.enter_context(_start_janitor(temporary.name))
+        cleanup.enter_context(_start_janitor(temporary.name))
         yield Path(cleanup.enter_context(temporary)).resolve()
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from tfguard.errors import TfguardError
-from tfguard.repository import data_folder
 from tfguard.terraform.command_line import environment_words, take_chdir
 from tfguard.terraform.flags import APPLY_ONLY, PLAN_ONLY, Flags, parse_flags
 from tfguard.terraform.release import release_in
 from tfguard.terraform.workspace import current_workspace
+from tfguard.workdir.repository import data_folder
 
 _NOT_PLANNING = PLAN_ONLY | APPLY_ONLY | {"json", "json-into"}
 
@@ -28,6 +28,12 @@ class Stack(Struct, frozen=True):
     """Those given with -var-file, absolute and in order."""
     program: str
     """`terraform` or `tofu`."""
+    from_json: bool = False
+    """The plan came as JSON, so its flags and its binary are not known, and no binary need be at hand."""
+
+
+def stack_of_json(directory: Path, workspace: str | None = None) -> Stack:
+    return Stack(directory, (), workspace, data_folder(directory), (), "terraform", from_json=True)
 
 
 def stack_for(plan_flags: Sequence[str], directory: Path | None = None) -> Stack:

@@ -1,0 +1,1 @@
+"""What the exceptions in a stack do today."""

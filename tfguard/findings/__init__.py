@@ -1,0 +1,1 @@
+"""The record that reports see, its redaction, and the next commands."""

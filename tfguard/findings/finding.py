@@ -1,0 +1,79 @@
+"""What reports show. No secret is in here, but all of it is the user's text: a renderer must escape it."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from tfguard.gate.decision import Decision
+from tfguard.judge.assessment import Action
+from tfguard.policy import Verdict
+
+
+class Location(Struct, frozen=True):
+    file: str
+    """Relative to the repository's root, or to the stack's folder outside a repository."""
+    line: int
+
+
+class ShownCause(Struct, frozen=True):
+    path: str
+    """Empty for a cause that is no attribute. Otherwise the explanation continues it as a sentence."""
+    policy: str
+    explanation: str
+    verdict: Verdict
+    stored: str | None = None
+    planned: str | None = None
+    """Both as text: a string as it is, anything else as JSON. None where there is nothing to compare."""
+    sensitive: bool = False
+    origin: str | None = None
+    """Where the planned value starts, if not in the argument itself: `data.azurerm_route_table.egress.id`."""
+    origin_location: Location | None = None
+
+
+class ShownRemedy(Struct, frozen=True):
+    """A remedy, as reports show it."""
+
+    summary: str
+    masking: bool
+    patchable: bool = False
+    """`tfguard fix` can try it."""
+    command: str | None = None
+    """Quoted for a POSIX shell."""
+
+
+class Finding(Struct, frozen=True):
+    address: str
+    type: str
+    action: Action
+    verdict: Verdict
+    decision: Decision
+    root: str
+    """Its own address, unless another change reaches it. That one has a finding only if it is replaced too."""
+    location: Location | None = None
+    causes: tuple[ShownCause, ...] = ()
+    remedies: tuple[ShownRemedy, ...] = ()
+    new_address: str | None = None
+    deposed: str | None = None
+    normalisation: tuple[dict[str, Any], ...] = ()
+    """RFC 6902 operations on the whole plan JSON."""
+    normalisation_withheld: bool = False
+    """Some were left out because they would show a secret."""
+
+    @property
+    def blocked(self) -> bool:
+        return self.decision.blocked
+
+
+class Report(Struct, frozen=True):
+    """The outcome for one plan."""
+
+    name: str
+    findings: tuple[Finding, ...] = ()
+    """In the plan's order. A plain destroy has one only if a `protect` block matches it."""
+    notices: tuple[str, ...] = ()
+    errored: bool = False
+    """The plan failed, so its findings are incomplete and it never passes."""
+
+    @property
+    def blocked(self) -> bool:
+        return self.errored or any(finding.blocked for finding in self.findings)

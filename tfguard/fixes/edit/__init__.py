@@ -1,0 +1,1 @@
+"""Edits as bytes, and the patch that holds them."""

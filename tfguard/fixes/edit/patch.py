@@ -1,0 +1,51 @@
+"""A set of operations as the files that it changes."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec import Struct
+
+from tfguard.fixes.edit.literals import literal
+from tfguard.fixes.edit.operations import AddBlock, IgnoreInSettings, Operation
+from tfguard.fixes.edit.splicing import apply_operations
+from tfguard.hcl.syntax import File
+from tfguard.overrides.overlay import entries_of, override_files
+from tfguard.review import Review
+from tfguard.settings.model import FILE_NAME
+from tfguard.workdir.repository import unit_folder
+from tfguard.workdir.writes import write_all
+
+
+class Patch(Struct, frozen=True):
+    edited: dict[File, bytes]
+    overrides: dict[Path, bytes]
+    """What tfguard will lay over downloaded modules once the settings are patched."""
+
+    @property
+    def as_planned(self) -> dict[Path, bytes]:
+        return {file.path: data for file, data in self.edited.items()} | self.overrides
+
+    def write(self) -> None:
+        homes = {file.home: file for file in self.edited if file.home}
+        expected = {home: file.data if file.data or home.exists() else None for home, file in homes.items()}
+        write_all({home: self.edited[file] for home, file in homes.items()}, expected)
+
+
+def patch_of(review: Review, operations: Iterable[Operation]) -> Patch:
+    operations = list(dict.fromkeys(operations))
+    entries = [(item.address, item.entry) for item in operations if isinstance(item, IgnoreInSettings)]
+    if not entries:
+        return Patch(apply_operations(operations), {})
+    by_address = defaultdict(list)
+    for address, entry in entries:
+        by_address[address].append(entry)
+    path = unit_folder(review.directory) / FILE_NAME
+    file = File(path, path.read_bytes() if path.exists() else b"", path.resolve())
+    text = "\n" * (not file.data.endswith(b"\n")) + "".join(
+        f"\nignore_changes {literal(address)} {{\n  attributes = {literal(listed)}\n"
+        '  reason     = "a needless replacement in a downloaded module"\n}\n'
+        for address, listed in by_address.items()
+    )
+    overrides, _ = override_files(review.configuration, [*entries_of(review.settings), *entries])
+    return Patch(apply_operations([*operations, AddBlock(file, len(file.data), text)]), overrides)

@@ -1,0 +1,116 @@
+"""Turns operations into new file contents. Every byte outside an edit stays, but for the alignment next to it."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from tfguard.fixes.edit import layout
+from tfguard.fixes.edit.alignment import realign
+from tfguard.fixes.edit.operations import (
+    AddArgument,
+    AddBlock,
+    AddItem,
+    IgnorePath,
+    Operation,
+    RemoveItem,
+    SetLifecycle,
+    Splice,
+    Surround,
+)
+from tfguard.hcl.syntax import Attribute, Block, Expr, File, Span
+
+
+def apply_operations(operations: Iterable[Operation]) -> dict[File, bytes]:
+    """Operations that overlap must have been weeded out: see `overlapping`."""
+    files: dict[Path, File] = {}
+    splices: dict[Path, list[Splice]] = defaultdict(list)
+    for splice in _splices(list(dict.fromkeys(operations))):
+        key = splice.span.file.home or splice.span.file.path
+        files.setdefault(key, splice.span.file)
+        splices[key].append(splice)
+    return {file: _splice(file, splices[key]) for key, file in files.items()}
+
+
+def overlapping(operations: Iterable[Operation]) -> set[Operation]:
+    """Those that want different things of the same bytes."""
+    clashing: set[Operation] = set()
+    distinct = list(dict.fromkeys(operations))
+    replaced = [item for item in distinct if isinstance(item, Splice) and item.span.start < item.span.end]
+    replaced.sort(key=lambda item: (item.span.file.path, item.span.start))
+    reach = None
+    for item in replaced:
+        if reach and reach.span.file is item.span.file and item.span.start < reach.span.end:
+            clashing |= {reach, item}
+        if not reach or reach.span.file is not item.span.file or item.span.end > reach.span.end:
+            reach = item
+    added: dict[object, list[Operation]] = defaultdict(list)
+    for other in distinct:
+        if isinstance(other, AddArgument):
+            added[other.block, other.name].append(other)
+    return clashing.union(*(group for group in added.values() if len(group) > 1))
+
+
+def _splices(operations: list[Operation]) -> Iterator[Splice]:
+    """Insertions at one position keep the order in which they come out of here."""
+    arguments: dict[Block, list[tuple[str, str]]] = defaultdict(list)
+    lifecycle: dict[Block, list[tuple[str, str]]] = defaultdict(list)
+    items: dict[Expr, list[str]] = defaultdict(list)
+    removed: dict[Attribute, list[Expr]] = defaultdict(list)
+    ignored: dict[Block, list[str]] = defaultdict(list)
+    surrounds = sorted(
+        (item for item in operations if isinstance(item, Surround)), key=lambda item: item.span.end - item.span.start
+    )
+    yield from (layout.insert(item.span, item.span.end, item.after) for item in surrounds)
+    yield from (layout.insert(item.span, item.span.start, item.before) for item in reversed(surrounds))
+
+    for operation in operations:
+        match operation:
+            case Splice():
+                yield operation
+            case AddArgument(block, name, text):
+                arguments[block].append((name, text))
+            case AddItem(container, text):
+                items[container].append(text)
+            case RemoveItem(attribute, item):
+                removed[attribute].append(item)
+            case SetLifecycle(block, name):
+                lifecycle[block].append((name, "true"))
+            case IgnorePath(block, entry):
+                ignored[block].append(
+                    json.dumps(entry, ensure_ascii=False) if block.span and block.span.file.is_json else entry
+                )
+    for block, entries in ignored.items():
+        if listed := block.lifecycle("ignore_changes"):
+            items[listed.expr] += entries
+        else:
+            lifecycle[block].append(("ignore_changes", f"[{', '.join(entries)}]"))
+    for block in list(lifecycle):
+        if present := block.nested("lifecycle"):
+            arguments[present[0]] += lifecycle.pop(block)
+
+    for container, texts in items.items():
+        yield from layout.add_items(container, texts)
+    for attribute, gone in removed.items():
+        yield from layout.remove_items(attribute, gone)
+    for block in sorted({*arguments, *lifecycle}, key=lambda block: block.span.end if block.span else 0):
+        yield from layout.add_to_block(block, arguments.get(block, ()), lifecycle.get(block, ()))
+    for operation in operations:
+        if isinstance(operation, AddBlock):
+            yield Splice(Span(operation.file, operation.position, operation.position), operation.text)
+
+
+def _splice(file: File, splices: list[Splice]) -> bytes:
+    data, pieces, position = file.data, list[bytes](), 0
+    for splice in sorted(splices, key=lambda splice: (splice.span.start, splice.span.end)):
+        start, text = splice.span.start, splice.text.encode()
+        # A file may mix both kinds of line break, so the edited line decides.
+        line_end = max(data.find(b"\n", start), data.rfind(b"\n", 0, start))
+        if line_end > 0 and data[line_end - 1] == ord("\r"):
+            text = text.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
+        pieces += [data[position:start], text]
+        position = max(position, splice.span.end)
+    edited = b"".join([*pieces, data[position:]])
+    if not data:
+        return realign(data, edited.lstrip())
+    return edited if file.is_json else realign(data, edited)

@@ -1,0 +1,1 @@
+"""Turns each kind of remedy into candidate edits."""

@@ -1,0 +1,228 @@
+"""Turns `count` into `for_each` where indexes shifted, with the block's references and moves."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from msgspec import Struct
+
+from tfguard.fixes.edit.operations import Operation, Operations, Splice, Surround, editable
+from tfguard.fixes.remedies.moving import Mover
+from tfguard.hcl import syntax
+from tfguard.hcl.modules import Module, calls_of
+from tfguard.hcl.plan_summary import Identity
+from tfguard.hcl.syntax import Access, Block, Expr, Splat, constant, traversal
+from tfguard.plan.address import Address, ModulePath, key_text
+from tfguard.plan.secrets import Secrets
+from tfguard.plan.values import IDENTIFIER, Value
+from tfguard.trace.tracer import Tracer
+
+
+class _Slot(Struct, frozen=True):
+    """A counted block in one module instance."""
+
+    module: ModulePath
+    identity: tuple[str, ...]
+
+    @property
+    def calls(self) -> tuple[str, ...]:
+        return calls_of(self.module)
+
+    @property
+    def reference(self) -> tuple[str, ...]:
+        return self.identity[1:] if self.identity[0] == "resource" else self.identity
+
+
+class _Keying(Struct, frozen=True):
+    block: Block
+    items: Expr
+    """The list that the block is counted over."""
+    condition: Expr | None
+    field: str | None
+    """The attribute that keys a list of objects."""
+
+
+class Rekeyer:
+    def __init__(self, tracer: Tracer, secrets: Secrets, mover: Mover, moves: dict[Address, Address]) -> None:
+        self._tracer = tracer
+        self._secrets = secrets
+        self._mover = mover
+        self._shifts: dict[_Slot, dict[int, int]] = defaultdict(dict)
+        for old, new in moves.items():
+            if shift := _shift(old, new):
+                self._shifts[shift[0]][shift[1]] = shift[2]
+        self._bundles: dict[Module | None, Operations] = {}
+
+    def options(self, old: Address, new: Address) -> Iterator[Operations]:
+        """All shifted blocks of a module are converted together, since they refer to each other by index."""
+        if shift := _shift(old, new):
+            module = self._module(shift[0])
+            if module not in self._bundles:
+                self._bundles[module] = tuple(self._convert(shift[0].calls))
+            yield from filter(None, [self._bundles[module]])
+
+    def _module(self, slot: _Slot) -> Module | None:
+        return self._tracer.configuration.module(slot.calls)
+
+    def _convert(self, calls: tuple[str, ...]) -> Iterator[Operation]:
+        module = self._tracer.configuration.module(calls)
+        shifted = dict.fromkeys(slot.identity for slot in self._shifts if self._module(slot) is module)
+        keyings: dict[tuple[str, ...], _Keying] = {}
+        for identity, leader in (*((identity, identity) for identity in shifted), *self._followers(calls, shifted)):
+            stored = self._stored(module, identity)
+            if keying := self._keying(calls, identity, list(stored)):
+                keyings[_Slot((), identity).reference] = keying
+                for slot, members in stored.items():
+                    yield from self._moves(slot, members, keying, self._shifts.get(_Slot(slot.module, leader), {}))
+        for block in module.blocks if module and keyings else ():
+            own = next((keying for keying in keyings.values() if keying.block.span == block.span), None)
+            count = block.body.attributes.get("count") if own else None
+            if own and count and count.span:
+                yield Splice(count.span, f"for_each = {_for_each(own)}")
+            if block.type not in ("moved", "removed", "import"):
+                for expr in block.expressions():
+                    if expr is not block.expr("depends_on") and not (count and expr is count.expr):
+                        yield from _references(expr, own, keyings)
+
+    def _followers(self, calls: tuple[str, ...], shifted: Collection[Identity]) -> Iterator[tuple[Identity, Identity]]:
+        """Blocks that are counted over the same list as a shifted one and refer to it, each with that one."""
+        configuration = self._tracer.configuration
+        leaders = {_Slot((), identity).reference: identity for identity in shifted}
+        module = configuration.module(calls)
+        for identity, block in module.named.items() if module else ():
+            if (
+                identity[0] in ("resource", "module")
+                and identity not in shifted
+                and (items := self._counted(calls, block)[0])
+            ):
+                named = (leaders.get(traversal(node)) for expr in block.expressions() for node in expr.walk())
+                for leader in list(filter(None, named))[:1]:
+                    if _text(self._counted(calls, configuration.block(calls, *leader))[0]) == _text(items):
+                        yield identity, leader
+
+    def _stored(self, module: Module | None, identity: Identity) -> dict[_Slot, dict[int, Address]]:
+        """In each instance of each call of the module, one stored object for each index."""
+        found: dict[_Slot, dict[int, Address]] = defaultdict(dict)
+        for change in self._tracer.plan.current.values():
+            for slot, index in _slots(change.parsed) if change.before is not None else ():
+                if slot.identity == identity and self._module(slot) is module and change.parsed.mode == "managed":
+                    found[slot].setdefault(index, change.parsed)
+        return found
+
+    def _keying(self, calls: tuple[str, ...], identity: tuple[str, ...], slots: list[_Slot]) -> _Keying | None:
+        block = self._tracer.configuration.block(calls, *identity)
+        span = editable(block)
+        items, condition = self._counted(calls, block)
+        if not (block and span and items) or span.file.is_json:
+            return None
+        lists = [self._items(slot, items) for slot in slots]
+        first = next((item for listed in lists for item in listed), None)
+        names = [name for name in first if IDENTIFIER.fullmatch(name)] if isinstance(first, dict) else []
+        for field in (None, *sorted(names, key=lambda name: (name != "name", not re.search("name|id|key", name)))):
+            keys = [[_key(item, field) for item in listed] for listed in lists]
+            if first and all(
+                None not in some and len(set(some)) == len(some) and not self._secrets.within(some) for some in keys
+            ):
+                return _Keying(block, items, condition, field)
+        return None
+
+    def _counted(self, calls: tuple[str, ...], block: Block | None) -> tuple[Expr | None, Expr | None]:
+        """From `length(LIST)` or `CONDITION ? length(LIST) : 0`. A counted resource stands for its own list."""
+        count, condition = block.expr("count") if block else None, None
+        if isinstance(count, syntax.Call) and count.name == "?" and constant(count.arguments[2]) == 0:
+            condition, count, _ = count.arguments
+        if not (isinstance(count, syntax.Call) and count.name == "length" and len(count.arguments) == 1):
+            return None, None
+        steps = traversal(count.arguments[0])
+        sibling = (
+            self._tracer.configuration.block(calls, "resource", *steps)
+            if len(steps) == 2 and None not in steps
+            else None
+        )
+        if sibling and sibling is not block:
+            return (None, None) if condition else self._counted(calls, sibling)
+        # Counted over a map, the block picks its item out of the map's keys.
+        calls_inside = (node for expr in block.expressions() for node in expr.walk()) if block else ()
+        keys = (node for node in calls_inside if _text(node) == f"keys({_text(count.arguments[0])})")
+        return next(keys, count.arguments[0]), condition
+
+    def _items(self, slot: _Slot, items: Expr) -> list[Value]:
+        value = self._tracer.evaluator.value(self._tracer.scope(slot.module).term(items, {}))
+        return value if isinstance(value, list) else []
+
+    def _moves(
+        self, slot: _Slot, members: dict[int, Address], keying: _Keying, shifted: dict[int, int]
+    ) -> Iterator[Operation]:
+        items = self._items(slot, keying.items)
+        name, taken = ".".join((*map(str, slot.module), *slot.reference)), set(shifted.values())
+        for index, member in sorted(members.items()):
+            # An instance whose place a shifted one takes is the item that left the list.
+            target = shifted.get(index, None if index in taken else index)
+            if target is not None and target < len(items):
+                to = name + key_text(_key(items[target], keying.field))
+                if block := self._mover.block((), member, f"{name}[{index}]", to):
+                    yield block
+
+
+def _slots(address: Address) -> Iterator[tuple[_Slot, int]]:
+    for depth, call in enumerate(address.module):
+        if isinstance(call.key, int):
+            yield _Slot(address.module[:depth], ("module", call.name)), call.key
+    if isinstance(address.key, int):
+        yield _Slot(address.module, ("resource", address.type, address.name)), address.key
+
+
+def _shift(old: Address, new: Address) -> tuple[_Slot, int, int] | None:
+    pairs = zip(_slots(old), _slots(new), strict=False)
+    return next(((slot, was, now) for (slot, was), (other, now) in pairs if slot == other and was != now), None)
+
+
+def _key(item: Value, field: str | None) -> str | None:
+    key = item.get(field) if field and isinstance(item, dict) else None if field else item
+    return key if isinstance(key, str) else None
+
+
+def _text(expr: Expr | None) -> str:
+    return expr.span.text if expr and expr.span else ""
+
+
+def _for_each(keying: _Keying) -> str:
+    items, condition = _text(keying.items), _text(keying.condition)
+    if keying.field:
+        return f"{{ for item in {items} : item.{keying.field} => item{condition and f' if {condition}'} }}"
+    return f"toset({condition} ? {items} : [])" if condition else f"toset({items})"
+
+
+def _references(expr: Expr, own: _Keying | None, keyings: dict[tuple[str, ...], _Keying]) -> Iterator[Operation]:
+    """`own` is the keying of the block that the expression stands in, if that is converted too."""
+    if not expr.span:
+        return
+    target, key = _indexing(expr)
+    by_own_index = own is not None and key is not None and traversal(key) == ("count", "index")
+    other = keyings.get(traversal(target)) if target else None
+    if own and by_own_index and _text(target) == _text(own.items):
+        yield Splice(expr.span, "each.value")
+    elif own and other and by_own_index and (_text(other.items), other.field) == (_text(own.items), own.field):
+        yield Splice(expr.span, f"{_text(target)}[each.key]")
+    elif own and traversal(expr) == ("count", "index"):
+        yield Splice(expr.span, f"index({_text(own.items)}, each.value)")
+    elif other and key and key.span and isinstance(expr, Access):
+        yield Surround(key.span, f"{_text(other.items)}[", f"].{other.field}" if other.field else "]")
+        yield from _references(key, own, keyings)
+    elif listed := keyings.get(traversal(whole := expr.target if isinstance(expr, Splat) else expr)):
+        # Uses of the whole list keep their order, which a map's values would not.
+        steps = re.sub(r"\A\s*(\[\s*\*\s*\]|\.\*)", "", expr.span.text.removeprefix(_text(whole)))
+        element = f"{_text(whole)}[item{f'.{listed.field}' if listed.field else ''}]{steps}"
+        condition = listed.condition and f" if {_text(listed.condition)}"
+        yield Splice(expr.span, f"[for item in {_text(listed.items)} : {element}{condition or ''}]")
+    elif not (isinstance(expr, syntax.Call) and expr.name == "length" and traversal(expr.arguments[0]) in keyings):
+        for child in expr.children():
+            yield from _references(child, own, keyings)
+
+
+def _indexing(expr: Expr) -> tuple[Expr | None, Expr | None]:
+    if isinstance(expr, Access):
+        return expr.target, expr.key
+    if isinstance(expr, syntax.Call) and expr.name == "element" and len(expr.arguments) == 2:
+        return expr.arguments[0], expr.arguments[1]
+    return None, None

@@ -1,0 +1,24 @@
+"""The protective lifecycle edits of `fix --harden`."""
+
+from collections.abc import Collection, Iterator
+
+from tfguard.fixes.edit.operations import SetLifecycle, editable
+from tfguard.fixes.remedies.candidates import Need, Option, state_address
+from tfguard.judge.causes.lifecycle import can_create_first
+from tfguard.policy import Verdict
+from tfguard.providers.catalogue import holds_data
+from tfguard.review import Review
+
+
+def hardening(review: Review, cured: Collection[str]) -> Iterator[Need]:
+    for assessment in review.assessments:
+        change = assessment.successor or assessment.change
+        if state_address(assessment) in cured and holds_data(change.type):
+            name, summary = "prevent_destroy", "set prevent_destroy, as it holds data"
+        elif assessment.verdict is Verdict.GENUINE and can_create_first(change):
+            name, summary = "create_before_destroy", "set create_before_destroy, so that there is no gap"
+        else:
+            continue
+        block = review.configuration.declaration(change.parsed)
+        if block and editable(block) and not block.lifecycle(name):
+            yield Need(str(change.parsed.block), (), [Option(summary, (SetLifecycle(block, name),))])

@@ -1,0 +1,1 @@
+"""Which findings pass, and the allows and protections that have a say in it."""

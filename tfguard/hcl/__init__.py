@@ -1,0 +1,1 @@
+"""The user's HCL as modules, blocks and expressions, with their byte spans."""

@@ -1,0 +1,1 @@
+"""Objects that are destroyed and created again under another address."""

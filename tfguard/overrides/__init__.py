@@ -1,0 +1,1 @@
+"""`ignore_changes` for downloaded modules."""

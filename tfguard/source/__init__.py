@@ -1,1 +1,0 @@
-"""The user's HCL: modules, blocks, expressions, references and byte spans."""

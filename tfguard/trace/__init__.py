@@ -1,0 +1,1 @@
+"""Works expressions out, and follows a value back to where it starts."""
