@@ -5,6 +5,7 @@ from functools import cached_property
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tfguard.errors import TfguardError
 from tfguard.faults.record import earlier_errors
@@ -13,6 +14,7 @@ from tfguard.findings.finding import Finding, Report
 from tfguard.findings.redact import Redactor
 from tfguard.gate.decision import Decision
 from tfguard.gate.gate import Gate
+from tfguard.gate.table import Table
 from tfguard.hcl.modules import Configuration
 from tfguard.judge.assess import Judge
 from tfguard.judge.assessment import Assessment
@@ -49,12 +51,12 @@ class Review:
         self.directory = stack.directory.resolve()
         self.data_dir = (self.directory / stack.data_dir).resolve()
         self.settings = settings or load_settings(self.directory, stack.workspace)
-        self.gate = Gate(self.settings, plan, datetime.now(UTC).date())
         self.program = "tofu" if stack.program == "tofu" or _made_by_tofu(plan) else "terraform"
         self.configuration = configuration or Configuration(
             plan, self.directory, self.data_dir, self.program, stack.var_files, workspace=stack.workspace
         )
         self.tracer = Tracer(plan, self.configuration)
+        self.gate = Gate(self.settings, plan, Table(self.settings, self.tracer), datetime.now(UTC).date())
 
         removes = not all(change.keeps_object for change in plan.changes)
         decided = [(item, self.gate.decide(item)) for item in (self.judge.assessments() if removes else [])]
@@ -88,7 +90,7 @@ class Review:
 
     @cached_property
     def judge(self) -> Judge:
-        return Judge(self.tracer, self.policies, self.data_sources, earlier_errors(self.data_dir))
+        return Judge(self.stack, self.tracer, self.policies, self.data_sources, earlier_errors(self.data_dir))
 
     @cached_property
     def secrets(self) -> Secrets:
@@ -103,7 +105,7 @@ class Review:
         return Commands(self.stack, self.plan, self.secrets)
 
     def _judged(self, assessment: Assessment, decision: Decision) -> Judged:
-        finding = self.redactor.finding(assessment, decision)
+        finding = replace(self.redactor.finding(assessment, decision), loss=self.gate.table.loss(assessment))
         return Judged(assessment, finding if self.stack.from_json else self._commands.completing(finding))
 
 

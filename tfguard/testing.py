@@ -6,7 +6,7 @@ from types import ModuleType
 from tfguard.judge.assessment import UNASKED, Cause, worst
 from tfguard.judge.causes.comparison import Comparison, Subject
 from tfguard.judge.registry import load_policies, policy_of
-from tfguard.plan.values import put
+from tfguard.plan.values import parse_dotted, put
 from tfguard.policy import Example, Policy, Verdict
 
 
@@ -14,7 +14,7 @@ def judge_example(example: Example, policies: Sequence[Policy] | None = None) ->
     """The verdict on one forcing difference, by default from all the policies that tfguard loads."""
     path = example.path
     if isinstance(path, str):
-        path = tuple(int(step) if step.isdigit() else step for step in path.split("."))
+        path = parse_dotted(path)
     subject = Subject(
         address=f"{example.type}.example",
         type=example.type,

@@ -7,12 +7,22 @@ from msgspec import Struct
 from tfguard.gate.decision import Decision
 from tfguard.judge.assessment import Action
 from tfguard.policy import Verdict
+from tfguard.providers.loss import UNKNOWN_LOSS, Loss
 
 
 class Location(Struct, frozen=True):
     file: str
     """Relative to the repository's root, or to the stack's folder outside a repository."""
     line: int
+
+
+class ShownAsked(Struct, frozen=True):
+    """Who asked for a change."""
+
+    because: str
+    commit: str | None = None
+    subject: str | None = None
+    location: Location | None = None
 
 
 class ShownCause(Struct, frozen=True):
@@ -28,6 +38,9 @@ class ShownCause(Struct, frozen=True):
     origin: str | None = None
     """Where the planned value starts, if not in the argument itself: `data.azurerm_route_table.egress.id`."""
     origin_location: Location | None = None
+    asked: ShownAsked | None = None
+    mistake: str | None = None
+    """Findings with the same sentence here have one slip behind them."""
 
 
 class ShownRemedy(Struct, frozen=True):
@@ -58,6 +71,9 @@ class Finding(Struct, frozen=True):
     """RFC 6902 operations on the whole plan JSON."""
     normalisation_withheld: bool = False
     """Some were left out because they would show a secret."""
+    loss: Loss = UNKNOWN_LOSS
+    recurs: bool = False
+    """The same replacement is likely to come again, and a standing allow could cover it."""
 
     @property
     def blocked(self) -> bool:
@@ -73,6 +89,8 @@ class Report(Struct, frozen=True):
     notices: tuple[str, ...] = ()
     errored: bool = False
     """The plan failed, so its findings are incomplete and it never passes."""
+    loosened: tuple[str, ...] = ()
+    """One sentence for each way in which the settings are looser than those of the base revision."""
 
     @property
     def blocked(self) -> bool:

@@ -7,12 +7,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tfguard.findings.finding import Finding, Location, ShownCause, ShownRemedy
+from tfguard.findings.finding import Finding, Location, ShownAsked, ShownCause, ShownRemedy
 from tfguard.gate.decision import Decision
 from tfguard.hcl.modules import calls_of
 from tfguard.hcl.syntax import Span
 from tfguard.judge.allowed_remedies import allowed_remedies
-from tfguard.judge.assessment import Assessment, Cause
+from tfguard.judge.assessment import Asked, Assessment, Cause
 from tfguard.plan.model import Change
 from tfguard.plan.secrets import HIDDEN, SECRET_NAME, Secrets, marked_depth
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, leaves, path_text, value_text
@@ -118,7 +118,14 @@ class Redactor:
             sensitive=shown is not None,
             origin=start[0] if start else None,
             origin_location=self._location(start[1]) if start else None,
+            asked=self._asked(cause.asked) if cause.asked else None,
+            mistake=scrub(cause.mistake) or None,
         )
+
+    def _asked(self, asked: Asked) -> ShownAsked:
+        scrub = self._secrets.scrub
+        location = Location(relative(asked.file, self._base), asked.line or 1) if asked.file else None
+        return ShownAsked(scrub(asked.because), asked.commit, asked.subject and scrub(asked.subject), location)
 
     def _advice(self, remedy: Remedy) -> ShownRemedy:
         words = (self._program, *remedy.command[1:]) if remedy.command[:1] == ("terraform",) else remedy.command

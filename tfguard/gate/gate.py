@@ -5,11 +5,10 @@ from datetime import date
 
 from tfguard.gate import pin
 from tfguard.gate.decision import Decision
+from tfguard.gate.table import Table
 from tfguard.judge.assessment import Assessment
 from tfguard.plan.model import Change, Plan
 from tfguard.plan.values import AttributePath, Step, at, equal
-from tfguard.policy import Verdict
-from tfguard.providers import catalogue
 from tfguard.settings.model import NO_REASONS, Allow, Protect, Settings
 from tfguard.settings.patterns import matches, matches_address, matches_path
 
@@ -17,8 +16,9 @@ from tfguard.settings.patterns import matches, matches_address, matches_path
 class Gate:
     """Decides for each assessment: protections first, then the table, then the allows."""
 
-    def __init__(self, settings: Settings, plan: Plan, today: date) -> None:
+    def __init__(self, settings: Settings, plan: Plan, table: Table, today: date) -> None:
         self._settings = settings
+        self.table = table
         self._state = pin.state_version(plan)
         self._today = today
         self._used: set[Allow] = set()
@@ -34,7 +34,7 @@ class Gate:
         change = assessment.change
         if protects := self.protecting(assessment):
             return self._lift(protects, change)
-        if passed := self._by_table(assessment):
+        if passed := self.table.passes(assessment):
             return passed
         standing = [allow for allow in self._standing if matches_address(allow.address, change.address)]
         allow, objection = self._first_valid([*self._one_offs[change.address], *standing], change)
@@ -52,13 +52,6 @@ class Gate:
             if any(matches_address(protect.address, address) for address in addresses)
         ]
 
-    def disposable(self, type: str) -> bool:
-        # A wildcard never takes in a known data store: only its exact name shows that someone meant it.
-        return catalogue.is_disposable(type) or any(
-            block.type == type or (matches(block.type, type) and not catalogue.holds_data(type))
-            for block in self._settings.disposables
-        )
-
     def stale(self) -> list[tuple[Allow, str]]:
         """Ask once every assessment is decided."""
         unused = (allow for allow in self._settings.allows if allow not in self._used)
@@ -71,21 +64,6 @@ class Gate:
             for protect in self._settings.protects
             if not any(matches_address(protect.address, address) for address in addresses)
         ]
-
-    def _by_table(self, assessment: Assessment) -> Decision | None:
-        change, verdict = assessment.change, assessment.verdict
-        if assessment.action == "unknown":
-            return None
-        if assessment.action == "destroy":
-            return Decision(False, "destroy")
-        if catalogue.is_rerun(change.type):
-            return Decision(False, "rerun")
-        if change.action_reason == "replace_by_request":
-            return Decision(False, "requested")
-        tainted = verdict is Verdict.AVOIDABLE and change.action_reason == "replace_because_tainted"
-        if (tainted or verdict in (Verdict.GENUINE, Verdict.REQUESTED)) and self.disposable(change.type):
-            return Decision(False, "disposable")
-        return None
 
     def _lift(self, protects: list[Protect], change: Change) -> Decision:
         """Whoever may edit a stack's file may not be who guards the root's, so each file lifts only its own."""

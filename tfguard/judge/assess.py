@@ -18,6 +18,7 @@ from tfguard.plan.model import Change
 from tfguard.plan.values import AttributePath, Value, equal
 from tfguard.policy import Policy, Verdict
 from tfguard.providers.catalogue import is_disposable
+from tfguard.terraform.stack import Stack
 from tfguard.trace.terms import Items
 from tfguard.trace.tracer import Tracer
 
@@ -36,10 +37,16 @@ class Judge:
     """Finds the causes of each replacement, and from them its verdict."""
 
     def __init__(
-        self, tracer: Tracer, policies: Sequence[Policy], data_sources: DataSources, earlier_errors: Mapping[str, str]
+        self,
+        stack: Stack,
+        tracer: Tracer,
+        policies: Sequence[Policy],
+        data_sources: DataSources,
+        earlier_errors: Mapping[str, str],
     ) -> None:
         self._moves = Pairing(tracer, data_sources).find()
         self.origins = Origins(tracer, policies, data_sources, self._moves)
+        self._stack = stack
         self._tracer = tracer
         self._plan = tracer.plan
         self._earlier_errors = earlier_errors

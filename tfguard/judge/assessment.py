@@ -1,6 +1,7 @@
 """What the judge concludes about one object. These hold raw values: only findings may be shown."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -14,6 +15,19 @@ UNASKED = (Verdict.SPURIOUS, Verdict.AVOIDABLE)
 
 Action = Literal["replace", "move", "destroy", "unknown"]
 """`move`: destroyed, or replaced, and created again under another address. `unknown`: an action tfguard never saw."""
+
+
+class Asked(Struct, frozen=True):
+    """Who asked for a change, or the evidence that nobody did. It holds no value of the configuration."""
+
+    because: str
+    """Completes "because …": "module.db went from v6.13.1 to v7.2.0"."""
+    commit: str | None = None
+    """Abbreviated. None for an uncommitted edit, and where no edit is behind it."""
+    subject: str | None = None
+    file: Path | None = None
+    line: int | None = None
+    """Where the value was changed."""
 
 
 class Cause(Struct, frozen=True):
@@ -36,6 +50,10 @@ class Cause(Struct, frozen=True):
     """Nothing but an upstream replacement is behind it, so it is cured there."""
     plain: str = ""
     """What to say instead of the explanation when the value is secret, if the explanation might quote it."""
+    asked: Asked | None = None
+    mistake: str = ""
+    """One sentence, with no value in it, for a slip that may reach many objects: a forgotten -var-file, a renamed
+    module, a reordered list. Findings with the same sentence are one entry in a report."""
 
 
 class Assessment(Struct, frozen=True):

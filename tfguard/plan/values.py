@@ -60,6 +60,11 @@ def at(value: Value, path: AttributePath) -> Value:
     return value
 
 
+def parse_dotted(text: str) -> AttributePath:
+    """`metadata.0.name`, as tables write a path."""
+    return tuple(int(step) if step.isdigit() else step for step in text.split("."))
+
+
 def is_inside(path: AttributePath, outer: AttributePath) -> bool:
     """Whether the path is the outer one, or leads to a part of it."""
     return path[: len(outer)] == outer

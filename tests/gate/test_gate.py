@@ -7,9 +7,12 @@ import pytest
 from tests.gate.plans import change_of, plan_of
 from tfguard.gate.gate import Gate
 from tfguard.gate.pin import FAST, pin_of
+from tfguard.gate.table import Table
+from tfguard.hcl.modules import Configuration
 from tfguard.judge.assessment import Assessment
 from tfguard.policy import Verdict
 from tfguard.settings.model import Allow, Disposable, Protect, Settings
+from tfguard.trace.tracer import Tracer
 
 TODAY = date(2027, 3, 1)
 ROOT, STACK = Path("/r/.tfguard.hcl"), Path("/r/stack/.tfguard.hcl")
@@ -18,7 +21,9 @@ TAINTED, REQUESTED = "replace_because_tainted", "replace_by_request"
 
 
 def gate(snapshot=None, **blocks):
-    return Gate(Settings(**{kind: tuple(items) for kind, items in blocks.items()}), plan_of(snapshot=snapshot), TODAY)
+    settings, plan = Settings(**{kind: tuple(items) for kind, items in blocks.items()}), plan_of(snapshot=snapshot)
+    tracer = Tracer(plan, Configuration(plan, Path("/nowhere"), Path("/nowhere/.terraform"), "terraform"))
+    return Gate(settings, plan, Table(settings, tracer), TODAY)
 
 
 def assess(change, verdict="genuine", action="replace", successor=None):
@@ -132,6 +137,6 @@ def test_a_one_off_ends_with_its_state_where_the_state_is_known(serial, blocked)
 
 def test_a_wildcard_does_not_make_a_data_store_disposable():
     wide, exact = (gate(disposables=[Disposable(name, "r", ROOT, 1)]) for name in ("aws_*", "aws_db_instance"))
-    assert wide.disposable("aws_new_thing")
-    assert not wide.disposable("aws_db_instance")
-    assert exact.disposable("aws_db_instance")
+    assert wide.table.disposable("aws_new_thing")
+    assert not wide.table.disposable("aws_db_instance")
+    assert exact.table.disposable("aws_db_instance")
