@@ -12,7 +12,7 @@ from tfguard.wrapper.plan_file import SavedPlan, private_copy
 from tfguard.wrapper.prompts import approved
 from tfguard.wrapper.run import Run
 from tfguard.wrapper.step import take_step
-from tfguard.wrapper.variables import ask_for_variables, environment_for_apply, keep_typed_values
+from tfguard.wrapper.variables import ask_for_variables, environment_for_apply
 from tfguard.wrapper.visible_plan import Planned, make_plan, overlay
 
 if TYPE_CHECKING:
@@ -50,16 +50,14 @@ def plan_and_go_on(run: Run, *, autofix: bool) -> int:
     review = _review(run, planned, aftermath, settings)
     # A failed plan with no finding is for Terraform alone to report.
     blocked = bool(review and review.report.blocked and (review.report.findings or not planned.failed))
-    if review and blocked and autofix and _fix(run, review, automatic=True):
+    if review and blocked and autofix and menu.write_fix(run, review, automatic=True):
         return plan_and_go_on(run, autofix=False)
     if review:
         judging.announce(run, review)
     if review and blocked and run.enforcing:
-        choice = menu.choose(run, review.report, fixable=True) if menu.has_menu(run) else "stop"
-        if choice == "fix" and _fix(run, review, automatic=False):
+        choice = menu.resolve(run, review)
+        if choice == "replan":
             return plan_and_go_on(run, autofix=False)
-        if choice == "fix":
-            choice = menu.choose(run, review.report, fixable=False)
         if choice != "allow":
             judging.report_block(run, review)
             return 1
@@ -99,17 +97,6 @@ def _review(run: Run, planned: Planned, aftermath: Aftermath, settings: Settings
             saved = None
     aftermath.of_plan(planned.step, partial_plan)
     return judging.judge(run, saved) if saved and settings else None
-
-
-def _fix(run: Run, review: "Review", *, automatic: bool) -> bool:
-    from tfguard.wrapper.fixing import fix_and_write
-
-    keep_typed_values(run, review.plan)
-    try:
-        return fix_and_write(run.stack, review, automatic=automatic)
-    except TfguardError as error:
-        run.console.say(f"tfguard: no patch: {error}")
-        return False
 
 
 def _apply(run: Run, saved: SavedPlan, aftermath: Aftermath, review: "Review | None") -> int:

@@ -3,11 +3,14 @@
 import os
 from typing import TYPE_CHECKING, Literal
 
+from tfguard.errors import TfguardError
 from tfguard.wrapper.prompts import read_answer
 from tfguard.wrapper.run import Run
+from tfguard.wrapper.variables import keep_typed_values
 
 if TYPE_CHECKING:
     from tfguard.findings.finding import Finding, Report
+    from tfguard.review import Review
 
 
 def has_menu(run: Run) -> bool:
@@ -16,7 +19,28 @@ def has_menu(run: Run) -> bool:
     return asks and run.takes_input and os.isatty(0) and os.isatty(2)
 
 
-def choose(run: Run, report: "Report", *, fixable: bool) -> Literal["fix", "allow", "stop"]:
+def resolve(run: Run, review: "Review") -> Literal["replan", "allow", "stop"]:
+    """What becomes of a blocked run."""
+    choice = _choose(run, review.report, fixable=True) if has_menu(run) else "stop"
+    if choice == "fix" and write_fix(run, review, automatic=False):
+        return "replan"
+    if choice == "fix":
+        choice = _choose(run, review.report, fixable=False)
+    return "allow" if choice == "allow" else "stop"
+
+
+def write_fix(run: Run, review: "Review", *, automatic: bool) -> bool:
+    from tfguard.wrapper.fixing import fix_and_write
+
+    keep_typed_values(run, review.plan)
+    try:
+        return fix_and_write(run.stack, review, automatic=automatic)
+    except TfguardError as error:
+        run.console.say(f"tfguard: no patch: {error}")
+        return False
+
+
+def _choose(run: Run, report: "Report", *, fixable: bool) -> Literal["fix", "allow", "stop"]:
     blocked = [finding for finding in report.findings if finding.blocked]
     fixable = fixable and any(remedy.patchable for finding in blocked for remedy in finding.remedies)
     # Only an entry in the file that protects an object lifts its protection.
