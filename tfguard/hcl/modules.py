@@ -10,6 +10,7 @@ import msgspec
 from tfguard.hcl.json_form import parse_json
 from tfguard.hcl.native import parse_native, parse_template
 from tfguard.hcl.plan_summary import Identity, agrees, summarise
+from tfguard.hcl.reader import Reader
 from tfguard.hcl.syntax import Attribute, Block, Body, Expr, File, constant
 from tfguard.plan.address import Address, ModulePath
 from tfguard.plan.model import Plan, decode
@@ -66,8 +67,10 @@ class Configuration:
         var_files: tuple[Path, ...] = (),
         without: str = "",
         workspace: str | None = None,
+        reader: Reader | None = None,
     ) -> None:
         self.workspace = workspace
+        self.reader = reader or Reader()
         self._templates: dict[str, Expr | None] = {}
         self._without = without
         self.directory = directory
@@ -117,18 +120,18 @@ class Configuration:
 
     def template(self, name: str) -> Expr | None:
         if name not in self._templates:
-            path = self.directory / name
-            readable = os.access(path, os.R_OK) and path.is_file() and path.stat().st_size < 1 << 20
-            self._templates[name] = parse_template(path.read_bytes().decode(errors="replace")) if readable else None
+            data = self.reader.read(self.directory / name)
+            self._templates[name] = None if data is None else parse_template(data.decode(errors="replace"))
         return self._templates[name]
 
     @cached_property
     def variable_files(self) -> list[Body]:
         """The one that has the last word comes first."""
         names = ["terraform.tfvars", "terraform.tfvars.json"]
-        names += [name for name in _names(self.directory) if name.endswith((".auto.tfvars", ".auto.tfvars.json"))]
+        present = self.reader.names(self.directory)
+        names += [name for name in present if name.endswith((".auto.tfvars", ".auto.tfvars.json"))]
         paths = [*(self.directory / name for name in names), *self._var_files]
-        files = (self._file(path, path.read_bytes()) for path in reversed(paths) if path.is_file())
+        files = self._read(paths[::-1])
         return [body for file in files if (body := parse_json(file, False) if file.is_json else parse_native(file))]
 
     def _summary(self, calls: tuple[str, ...]) -> dict[Identity, Block]:
@@ -155,19 +158,19 @@ class Configuration:
         if self._snapshot:
             return self._snapshot.module_folders
         try:
-            manifest = decode((self.data_dir / "modules" / "modules.json").read_bytes())
+            manifest = decode(self.reader.read(self.data_dir / "modules" / "modules.json") or b"")
             return {entry["Key"]: entry["Dir"] for entry in manifest["Modules"]}
-        except (OSError, msgspec.DecodeError, KeyError, TypeError):
+        except (msgspec.DecodeError, KeyError, TypeError):
             return {}
 
     def _files(self, key: str, folder: Path) -> list[File]:
         if self._snapshot and key in self._snapshot.sources:
             return [self._file(folder / name, data) for name, data in self._snapshot.sources[key].items()]
-        try:
-            paths = [folder / name for name in loaded_names(_names(folder), self._tofu) if name != self._without]
-            return [self._file(path, path.read_bytes()) for path in paths if path.is_file()]
-        except OSError:
-            return []
+        names = loaded_names(self.reader.names(folder), self._tofu)
+        return self._read([folder / name for name in names if name != self._without])
+
+    def _read(self, paths: list[Path]) -> list[File]:
+        return [self._file(path, data) for path in paths if (data := self.reader.read(path)) is not None]
 
     def _file(self, path: Path, data: bytes) -> File:
         return File(path, data, self._homes.of(path, data))
@@ -190,10 +193,6 @@ def loaded_names(names: list[str], tofu: bool) -> Iterator[str]:
 def is_override(file: File) -> bool:
     stem = file.path.name.removesuffix(".json").rpartition(".")[0]
     return stem == "override" or stem.endswith("_override")
-
-
-def _names(folder: Path) -> list[str]:
-    return sorted(os.listdir(folder)) if folder.is_dir() else []
 
 
 def _merge(base: Block, override: Block) -> Block:

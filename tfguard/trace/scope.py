@@ -1,6 +1,6 @@
 """Turns the expressions of one module instance into terms."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from tfguard.hcl import syntax
@@ -10,7 +10,7 @@ from tfguard.hcl.syntax import Block, Expr
 from tfguard.plan.address import Address, Key, ModulePath
 from tfguard.plan.address import Call as ModuleCall
 from tfguard.plan.model import Plan
-from tfguard.plan.values import Step, is_known
+from tfguard.plan.values import Step, Value, is_known
 from tfguard.trace.collection_functions import apply
 from tfguard.trace.evaluator import MISSING, PICK, Evaluator, select
 from tfguard.trace.functions import text
@@ -23,8 +23,15 @@ Bindings = dict[str, Term]
 
 class Scope:
     def __init__(
-        self, plan: Plan, configuration: Configuration, evaluator: Evaluator, path: ModulePath, parent: "Scope | None"
+        self,
+        plan: Plan,
+        configuration: Configuration,
+        evaluator: Evaluator,
+        path: ModulePath,
+        parent: "Scope | None",
+        variables: Mapping[str, Value] | None = None,
     ) -> None:
+        self._variables = variables
         self.path = path
         self.calls = calls_of(path)
         self._plan = plan
@@ -180,17 +187,21 @@ class Scope:
         attribute = module.locals.get(name) if module else None
         return Via(self.term(attribute.expr, {}), None, f"local.{name}", attribute.expr) if attribute else Opaque()
 
+    def variable_places(self, name: str) -> tuple[Term, ...]:
+        """Where a root variable may be written: in the variable files, the last word first, and as its default."""
+        declaration = self._configuration.block(self.calls, "variable", name)
+        default = declaration.expr("default") if declaration else None
+        files = (body.attributes[name].expr for body in self._configuration.variable_files if name in body.attributes)
+        return tuple(self.term(expr, {}) for expr in (*files, default) if expr)
+
     def _variable(self, name: str) -> Term:
         declaration = self._configuration.block(self.calls, "variable", name)
         default = declaration.expr("default") if declaration else None
         if self._parent is None:
-            if name not in self._plan.variables:
+            values = self._plan.variables if self._variables is None else self._variables
+            if name not in values:
                 return Opaque()
-            files = (
-                body.attributes[name].expr for body in self._configuration.variable_files if name in body.attributes
-            )
-            places = tuple(self.term(expr, {}) for expr in (*files, default) if expr)
-            return Via(Given(self._plan.variables[name], places), None, f"var.{name}", default)
+            return Via(Given(values[name], self.variable_places(name)), None, f"var.{name}", default)
         call = self._configuration.block(self._parent.calls, "module", self.path[-1].name)
         if call and (given := call.expr(name)):
             term = select(self._parent.arguments(call, self.path[-1].key), name)

@@ -1,5 +1,7 @@
 """Follows a planned value back to where it starts."""
 
+from collections.abc import Mapping
+
 from tfguard.hcl.modules import Configuration
 from tfguard.hcl.syntax import Span
 from tfguard.plan.address import Address, ModulePath
@@ -11,11 +13,13 @@ from tfguard.trace.terms import Given, Items, Known, Lazy, Omitted, Opaque, Refe
 
 
 class Tracer:
-    def __init__(self, plan: Plan, configuration: Configuration) -> None:
+    """Gives the term behind each argument of a plan's objects. `variables` stand in for the plan's root variables."""
+
+    def __init__(self, plan: Plan, configuration: Configuration, variables: Mapping[str, Value] | None = None) -> None:
         self.plan = plan
         self.configuration = configuration
         self.evaluator = Evaluator(self._planned)
-        self._root = Scope(plan, configuration, self.evaluator, (), None)
+        self._root = Scope(plan, configuration, self.evaluator, (), None, variables)
         self._objects: dict[Address, Value] = {}
 
     def scope(self, path: ModulePath) -> Scope:
@@ -31,7 +35,23 @@ class Tracer:
     def argument_names(self, address: Address) -> list[str] | None:
         """Those that the block sets; None if it is not at hand."""
         arguments = bare(self.arguments(address))
-        return arguments.names() if isinstance(arguments, Lazy) else None
+        if not isinstance(arguments, Lazy):
+            return None
+        return [name for name in arguments.names() if not self.is_omitted(arguments.attribute(name))]
+
+    def is_omitted(self, term: Term) -> bool:
+        """Whether an argument is not set, or is set to null, which Terraform takes for the same."""
+        try:
+            return isinstance(bare(term), Omitted) or self.evaluator.value(term) is None
+        except RecursionError:
+            return False
+
+    def variables_from_files(self) -> dict[str, Value]:
+        """The root variables as the variable files and the defaults give them, with no flag and no environment."""
+        module = self.configuration.module(())
+        names = [identity[1] for identity in module.named if identity[0] == "variable"] if module else []
+        places = {name: self._root.variable_places(name) for name in names}
+        return {name: self.evaluator.value(found[0]) for name, found in places.items() if found}
 
     def argument(self, address: Address, path: AttributePath, planned: Value) -> Term:
         """The term behind one path of a planned object. A set's elements are not planned in their written order."""
