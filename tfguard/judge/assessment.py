@@ -50,6 +50,9 @@ class Cause(Struct, frozen=True):
     """Nothing but an upstream replacement is behind it, so it is cured there."""
     plain: str = ""
     """What to say instead of the explanation when the value is secret, if the explanation might quote it."""
+    routine: bool = False
+    """It is avoidable only in the way that routine releases are: by a taint, a data source's new result, or an
+    argument that exists to force a replacement; here or, for a cause that follows another change, at its root."""
     asked: Asked | None = None
     mistake: str = ""
     """One sentence, with no value in it, for a slip that may reach many objects: a forgotten -var-file, a renamed
@@ -64,6 +67,12 @@ class Assessment(Struct, frozen=True):
     causes: tuple[Cause, ...] = ()
     successor: Change | None = None
     """For a move, the change that creates the object again."""
+
+
+def is_routine(causes: Iterable[Cause]) -> bool:
+    """Whether there are avoidable causes, and each of them is routine."""
+    avoidable = [cause for cause in causes if cause.verdict is Verdict.AVOIDABLE]
+    return bool(avoidable) and all(cause.routine for cause in avoidable)
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
