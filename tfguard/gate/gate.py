@@ -6,9 +6,11 @@ from datetime import date
 from tfguard.gate import pin
 from tfguard.gate.decision import Decision
 from tfguard.gate.table import Table
+from tfguard.hcl.modules import Configuration
 from tfguard.judge.assessment import Assessment
 from tfguard.plan.model import Change, Plan
 from tfguard.plan.values import AttributePath, Step, at, equal
+from tfguard.providers.types import row_of
 from tfguard.settings.model import NO_REASONS, Allow, Protect, Settings
 from tfguard.settings.patterns import matches, matches_address, matches_path
 
@@ -16,7 +18,11 @@ from tfguard.settings.patterns import matches, matches_address, matches_path
 class Gate:
     """Decides for each assessment: protections first, then the table, then the allows."""
 
-    def __init__(self, settings: Settings, plan: Plan, table: Table, today: date) -> None:
+    def __init__(
+        self, settings: Settings, plan: Plan, table: Table, today: date, configuration: Configuration | None = None
+    ) -> None:
+        self._plan = plan
+        self._configuration = configuration
         self._settings = settings
         self.table = table
         self._state = pin.state_version(plan)
@@ -51,6 +57,19 @@ class Gate:
             for protect in self._settings.protects
             if any(matches_address(protect.address, address) for address in addresses)
         ]
+
+    def recurs(self, assessment: Assessment) -> bool:
+        """Whether the same replacement is likely to come again, and a standing allow could cover it."""
+        change, row = assessment.change, row_of(assessment.change.type)
+        if not row or not change.forcing_paths or self.protecting(assessment):
+            return False
+        return all(path[:1] in row.paths_with("trigger") for path in change.forcing_paths)
+
+    def notices(self) -> list[str]:
+        """What a run that removes something must say about protections that have no effect."""
+        if all(change.keeps_object for change in self._plan.changes):
+            return []
+        return [f"protect {protect.address} matches nothing" for protect in self.idle_protects(self._plan)]
 
     def stale(self) -> list[tuple[Allow, str]]:
         """Ask once every assessment is decided."""

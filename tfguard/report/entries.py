@@ -11,6 +11,10 @@ from tfguard.settings.model import FILE_NAME
 from tfguard.workdir.repository import relative, unit_folder
 
 
+def scheme_for(review: Review, assessment: Assessment) -> str:
+    return pin.scheme_for(assessment.change, review.secrets)
+
+
 def entries_for(
     review: Review, assessment: Assessment, reason: str, *, expires: date | None = None, scheme: str | None = None
 ) -> dict[Path, str]:

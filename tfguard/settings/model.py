@@ -71,3 +71,5 @@ class Settings(Struct, frozen=True):
     ignore_changes: tuple[IgnoreChanges, ...] = ()
     provider_warning_types: tuple[str, ...] = ()
     """Patterns. Empty means every type."""
+    loosened: tuple[str, ...] = ()
+    """One sentence for each way in which the repository's settings are looser than the base revision's."""
