@@ -30,6 +30,7 @@ __all__ = [
     "NarrowDependsOn",
     "Origin",
     "Policy",
+    "Refer",
     "Remedy",
     "RenameArgument",
     "SetValue",
@@ -74,6 +75,13 @@ class RenameArgument(Struct, frozen=True):
     name: str
 
 
+class Refer(Struct, frozen=True):
+    """The argument refers to an attribute of another object. Refer to this attribute of that object instead."""
+
+    path: AttributePath
+    attribute: str
+
+
 class Ignore(Struct, frozen=True):
     """Add the path to `ignore_changes`, or the narrowest part of it that Terraform accepts."""
 
@@ -92,7 +100,7 @@ class Move(Struct, frozen=True):
     to: str
 
 
-Edit = SetValue | Wrap | RenameArgument | Ignore | NarrowDependsOn | Move
+Edit = SetValue | Wrap | RenameArgument | Refer | Ignore | NarrowDependsOn | Move
 
 
 class Remedy(Struct, frozen=True):
