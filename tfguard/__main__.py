@@ -5,8 +5,8 @@ import sys
 
 from tfguard.errors import TfguardError
 from tfguard.terraform.binary import PROGRAMS, become_binary, invoked_name
+from tfguard.terraform.global_options import GUARDED, command_in, split_chdir
 
-_GUARDED = ("plan", "apply", "destroy")
 _OWN = ("check", "fix", "allow", "audit", "policies")
 _HELP = """\
 Usage: tfguard [-chdir=DIR] COMMAND [ARGUMENTS]
@@ -50,16 +50,17 @@ def _open_closed_streams() -> None:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    command = next((word for word in arguments if word and not word.startswith("-")), "")
+    folder, words = split_chdir(arguments)
+    command = command_in(words)
     # With no command typed, these variables can supply one. A request for help runs none.
     supplied = not command and (os.environ.get("TF_CLI_ARGS") or os.environ.get("TF_CLI_ARGS_"))
-    if command in _GUARDED or (supplied and arguments not in (["--help"], ["-h"], ["-help"])):
+    if command in GUARDED or (supplied and arguments not in (["--help"], ["-h"], ["-help"])):
         from tfguard.wrapper.entry import wrap
 
         return wrap(arguments)
     if invoked_name() not in PROGRAMS:
         if command in _OWN:
-            return _own_command(arguments)
+            return _own_command(folder, words)
         if arguments in ([], ["--help"]):
             print(_HELP, end="")
             return 0
@@ -68,11 +69,12 @@ def _dispatch(arguments: list[str]) -> int:
     return become_binary(arguments)
 
 
-def _own_command(arguments: list[str]) -> int:
+def _own_command(folder: str | None, arguments: list[str]) -> int:
     from tfguard.cli.app import main as own_main
 
-    if arguments[0].startswith("-chdir="):
-        folder, arguments = arguments[0].removeprefix("-chdir="), arguments[1:]
+    if folder:
+        # The commands that tfguard prints are built from this one spelling.
+        sys.argv[1:] = [f"-chdir={folder}", *arguments]
         try:
             os.chdir(folder)
         except OSError as error:

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from tfguard.plan.read import parse_plan
-from tfguard.plan.shortcut import changes_nothing, removes_nothing
+from tfguard.plan.shortcut import changes_nothing, is_destroy_plan, removes_nothing
 
 BASE = """
 resource "random_pet" "kept" {}
@@ -112,3 +112,10 @@ def test_a_plan_changes_nothing_exactly_where_the_binary_says_so(each_project):
     assert (agree(main), agree(main, "-refresh-only"), agree(main, "-destroy")) == (0, 0, 2)
     (project.directory / "notes.txt").unlink()
     assert agree(main, "-refresh-only") == 2
+
+
+def test_a_plan_file_says_whether_it_is_a_destroy_plan(each_project):
+    each_project.write({"main.tf": 'output "x" { value = 1 }\n'}).apply()
+    for flag, expected in {"-destroy": True, "-refresh-only": False, "-refresh": False}.items():
+        each_project.terraform("plan", flag, "-out=saved", check=True)
+        assert is_destroy_plan(each_project.directory / "saved") is expected

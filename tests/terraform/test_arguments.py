@@ -92,3 +92,15 @@ def test_tf_cli_args_is_split_as_the_binary_splits_it(each_project):
         else:
             value = each_project.terraform("output", "-raw", "x").stdout
             assert split_words(given, "TF_CLI_ARGS") == ["-auto-approve", "-var", f"x={value}"]
+
+
+@pytest.mark.parametrize("option", [["-chdir=apply"], ["-chdir", "apply"], ["--chdir", "apply"], ["--chdir=apply"]])
+def test_each_spelling_of_chdir_names_the_folder(option):
+    line = parse_command_line([*option, "destroy", "-auto-approve"], {})
+    assert (line.command, line.directory, line.misplaced) == ("destroy", Path("apply").resolve(), ())
+
+
+def test_the_value_of_an_unknown_global_option_does_not_hide_the_command():
+    line = parse_command_line(["-profile", "init", "apply", "-auto-approve"], {})
+    assert (line.command, line.misplaced) == ("apply", ("-profile", "init"))
+    assert parse_command_line(["-chdir=x", "workspace", "select", "apply"], {}).command == "workspace"

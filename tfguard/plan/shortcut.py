@@ -17,6 +17,7 @@ TESTED_SERIES = {"terraform": ((1, 3), (1, 5), (1, 15)), "tofu": ((1, 9), (1, 11
 """Add one only after `tests/plan/test_shortcut.py` has passed on it."""
 
 _FORMAT = 3
+_DESTROY_MODE = 1
 _NO_OP, _CREATE, _READ, _UPDATE = range(4)
 
 _Field = descriptor_pb2.FieldDescriptorProto
@@ -26,6 +27,7 @@ _MESSAGES: dict[str, list[dict[str, Any]]] = {
         {"name": "resource_changes", "number": 3, "type_name": "ResourceChange", "label": _Field.LABEL_REPEATED},
         {"name": "output_changes", "number": 4, "type_name": "OutputChange", "label": _Field.LABEL_REPEATED},
         {"name": "terraform_version", "number": 14, "type": _Field.TYPE_STRING},
+        {"name": "ui_mode", "number": 17, "type": _Field.TYPE_INT64},
         {"name": "resource_drift", "number": 18, "type_name": "ResourceChange", "label": _Field.LABEL_REPEATED},
         {"name": "errored", "number": 20, "type": _Field.TYPE_BOOL},
         {"name": "applyable", "number": 25, "type": _Field.TYPE_BOOL},
@@ -64,10 +66,14 @@ def changes_nothing(file: Path, program: str, version: tuple[int, ...], *, refre
     )
 
 
-def _read(file: Path, program: str, version: tuple[int, ...]) -> Any:
-    """None unless it is a whole plan, in a format that is known."""
-    if version[:2] not in TESTED_SERIES.get(program, ()):
-        return None
+def is_destroy_plan(file: Path) -> bool:
+    """Whether the file says that `plan -destroy` made it. Every release since 1.0 records that in the same field."""
+    plan = _decode(file)
+    return plan is not None and plan.ui_mode == _DESTROY_MODE
+
+
+def _decode(file: Path) -> Any:
+    """None unless it is a plan file of the one format that is known."""
     try:
         with zipfile.ZipFile(file) as archive:
             if archive.namelist().count("tfplan") != 1:
@@ -75,9 +81,15 @@ def _read(file: Path, program: str, version: tuple[int, ...]) -> Any:
             plan = _plan_type().FromString(archive.read("tfplan"))
     except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, DecodeError):
         return None
+    return plan if plan.version == _FORMAT else None
+
+
+def _read(file: Path, program: str, version: tuple[int, ...]) -> Any:
+    """None unless it is a whole plan, from a release that is tested."""
+    if version[:2] not in TESTED_SERIES.get(program, ()) or (plan := _decode(file)) is None:
+        return None
     known = (
-        plan.version == _FORMAT
-        and plan.terraform_version == ".".join(map(str, version))
+        plan.terraform_version == ".".join(map(str, version))
         and not (plan.errored or plan.deferred_changes)
         and all(item.address and item.HasField("change") for item in plan.resource_changes)
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from tfguard.terraform.flags import Flags, parse_flags
+from tfguard.terraform.global_options import command_in, split_chdir
 from tfguard.terraform.words import split_words
 
 _VERSION = ("-v", "-version", "--version")
@@ -25,11 +26,11 @@ class CommandLine(Struct, frozen=True):
 def parse_command_line(arguments: Sequence[str], environment: Mapping[str, str] = os.environ) -> CommandLine:
     directory, words = take_chdir(arguments, Path.cwd())
     # With no command typed the variables go first, and can then supply one.
-    typed = _command(words)
+    typed = command_in(words)
     position = words.index(typed) + 1 if typed in words else 0
     words[position:position] = environment_words(typed, environment)
 
-    command = _command(words)
+    command = command_in(words)
     before_dashes = words[: words.index("--")] if "--" in words else words
     if not command or any(word in _VERSION for word in words) or any(word in _HELP for word in before_dashes):
         return CommandLine("", directory)
@@ -42,20 +43,10 @@ def parse_command_line(arguments: Sequence[str], environment: Mapping[str, str] 
 
 
 def take_chdir(arguments: Sequence[str], directory: Path) -> tuple[Path, list[str]]:
-    words = list(arguments)
-    for position, word in enumerate(words):
-        if not word.startswith("-"):
-            break
-        if word.startswith("-chdir=") and word != "-chdir=":
-            directory /= words.pop(position).removeprefix("-chdir=")
-            break
-    return directory.resolve(), words
+    folder, words = split_chdir(list(arguments))
+    return (directory / (folder or "")).resolve(), words
 
 
 def environment_words(command: str, environment: Mapping[str, str] = os.environ) -> list[str]:
     names = (f"TF_CLI_ARGS_{command}", "TF_CLI_ARGS")
     return [word for name in names for word in split_words(environment.get(name, ""), name)]
-
-
-def _command(words: Sequence[str]) -> str:
-    return next((word for word in words if word and not word.startswith("-")), "")

@@ -20,7 +20,7 @@ class Stack(Struct, frozen=True):
     directory: Path
     """Absolute, after -chdir."""
     flags: tuple[str, ...]
-    """The user's planning flags, with those of TF_CLI_ARGS."""
+    """The flags that `plan` takes to make this plan: the user's, those of TF_CLI_ARGS, and `-destroy` for `destroy`."""
     workspace: str | None
     """None if it cannot be read."""
     data_dir: Path
@@ -30,6 +30,11 @@ class Stack(Struct, frozen=True):
     """`terraform` or `tofu`."""
     from_json: bool = False
     """The plan came as JSON, so its flags and its binary are not known, and no binary need be at hand."""
+
+    @property
+    def destroying(self) -> bool:
+        """The plan is known to be a destroy plan."""
+        return parse_flags(self.flags).on("destroy")
 
 
 def stack_of_json(directory: Path, workspace: str | None = None) -> Stack:

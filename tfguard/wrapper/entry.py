@@ -7,7 +7,7 @@ from tfguard.errors import TfguardError, describe
 from tfguard.terraform.binary import become_binary
 from tfguard.terraform.command_line import CommandLine, parse_command_line
 from tfguard.terraform.core_log import core_log
-from tfguard.terraform.flags import APPLY_ONLY, PLAN_ONLY
+from tfguard.terraform.flags import APPLY_ONLY, MODES, PLAN_ONLY, SELECTING, Flags, parse_flags
 from tfguard.terraform.private import private_folder
 from tfguard.terraform.release import release_in
 from tfguard.terraform.signals import Interrupted
@@ -33,6 +33,9 @@ def wrap(arguments: list[str]) -> int:
             if line.command != "plan":
                 console.say(f"tfguard: TFGUARD_MODE=off, so this {line.command} is not checked.")
             return become_binary(arguments)
+        if any(flag.name == "chdir" for flag in line.flags.items):
+            # OpenTofu's newer parser would follow it, to a stack whose settings tfguard has not read.
+            raise TfguardError(f"-chdir must come before `{line.command}`")
         if _is_misused(line):
             return become_binary(arguments) if line.command == "plan" else _let_terraform_refuse(line)
         return _guard(line, console)
@@ -56,10 +59,25 @@ def _guard(line: CommandLine, console: Console) -> int:
                 "settings leave out. Log at the level `warn` or finer, to stderr or to a plain file, or not at all."
             )
         flags = with_lasting_files(line.flags, line.directory, folder)
-        run = Run(line.command, flags, stack_in(line.directory, flags), release, options, console, folder)
+        run = Run(
+            line.command,
+            flags,
+            stack_in(line.directory, _planning_flags(line.command, flags)),
+            release,
+            options,
+            console,
+            folder,
+        )
         if flags.operands:
             return guarded.apply_given_plan(run)
         return guarded.plan_and_go_on(run, autofix=options.autofix and not run.destroying)
+
+
+def _planning_flags(command: str, flags: Flags) -> Flags:
+    if flags.operands:
+        # Beside a saved plan, Terraform accepts these and ignores them. They say nothing of how it was made.
+        return parse_flags(flags.without(SELECTING | MODES))
+    return parse_flags([*flags.without(), "-destroy"]) if command == "destroy" else flags
 
 
 def _is_misused(line: CommandLine) -> bool:
@@ -79,11 +97,15 @@ def _let_terraform_refuse(line: CommandLine) -> int:
     if line.flags.operands[line.command == "apply" :]:
         takes = "one plan file, after all flags" if line.command == "apply" else "no plan file or other operand"
         raise TfguardError(f"too many command line arguments: {line.command} takes {takes}")
+    if values := [word for word in line.misplaced if not word.startswith("-")]:
+        raise TfguardError(f"{line.command} is not run, as tfguard cannot tell what {values[0]!r} before it means")
     if any(flag.name == "auto-approve" and flag.malformed for flag in line.flags.items):
         raise TfguardError("-auto-approve takes only true or false")
     for name in [name for name in os.environ if name.startswith("TF_CLI_ARGS")]:
         del os.environ[name]
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    if any(word.lstrip("-").startswith("auto-approve") for word in line.misplaced):
+        raise TfguardError(f"-auto-approve must come after `{line.command}`")
     return become_binary(
         [f"-chdir={line.directory}", *line.misplaced, line.command, *line.flags.without({"auto-approve"})]
     )

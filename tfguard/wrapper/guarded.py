@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from tfguard.errors import TfguardError
 from tfguard.settings.model import Settings
 from tfguard.terraform.flags import MODES, SELECTING, VARIABLES
@@ -20,8 +22,13 @@ if TYPE_CHECKING:
 
 
 def apply_given_plan(run: Run) -> int:
+    from tfguard.plan.shortcut import is_destroy_plan
+
     settings = judging.read_settings(run)
-    saved, aftermath = private_copy(run, run.flags.operands[0]), Aftermath(run, settings)
+    saved = private_copy(run, run.flags.operands[0])
+    if is_destroy_plan(saved.file):
+        run = replace(run, stack=replace(run.stack, flags=(*run.stack.flags, "-destroy")))
+    aftermath = Aftermath(run, settings)
     if review := judging.judge(run, saved) if settings else None:
         judging.announce(run, review)
         if review.report.blocked and run.enforcing:

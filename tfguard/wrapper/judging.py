@@ -114,12 +114,9 @@ def announce(run: Run, review: "Review") -> None:
 
 
 def _own_commands(run: Run, review: "Review") -> "OwnCommands":
-    from msgspec.structs import replace
-
     from tfguard.findings.commands import Commands
 
-    stack = replace(run.stack, flags=(*run.stack.flags, *["-destroy"] * (run.command == "destroy")))
-    return Commands(stack, review.plan, review.secrets).own(*run.flags.operands)
+    return Commands(run.stack, review.plan, review.secrets).own(*run.flags.operands)
 
 
 def report_block(run: Run, review: "Review") -> None:
