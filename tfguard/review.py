@@ -20,12 +20,13 @@ from tfguard.judge.assess import Judge
 from tfguard.judge.assessment import Assessment
 from tfguard.judge.causes.data_sources import DataSources
 from tfguard.judge.causes.equivalent import equivalent_policy
+from tfguard.judge.destroys import Destroys
 from tfguard.judge.registry import load_policies
 from tfguard.plan.model import Plan
 from tfguard.plan.read import TOO_DEEP
 from tfguard.plan.secrets import Secrets, secrets_of
 from tfguard.policy import Policy
-from tfguard.providers.catalogue import holds_data
+from tfguard.providers.loss import LossKind
 from tfguard.settings.load import load_settings
 from tfguard.settings.model import Settings
 from tfguard.terraform.stack import Stack
@@ -56,22 +57,18 @@ class Review:
             plan, self.directory, self.data_dir, self.program, stack.var_files, workspace=stack.workspace
         )
         self.tracer = Tracer(plan, self.configuration)
-        self.gate = Gate(self.settings, plan, Table(self.settings, self.tracer), datetime.now(UTC).date())
 
-        removes = not all(change.keeps_object for change in plan.changes)
-        decided = [(item, self.gate.decide(item)) for item in (self.judge.assessments() if removes else [])]
+        assessments = self._assess()
+        table = Table(self.settings, self.tracer, assessments)
+        self.gate = Gate(self.settings, plan, table, datetime.now(UTC).date())
+        decided = [(assessment, self.gate.decide(assessment)) for assessment in assessments]
         notices = [
-            f"{assessment.change.address} will be destroyed, and the data in it"
-            for assessment, decision in decided
-            if decision.basis == "destroy"
-            and assessment.change.actions == ("delete",)
-            and holds_data(assessment.change.type)
-        ]
-        notices += [
             f"{change.address} is deferred: a later plan may replace it, and will be judged then"
             for change in plan.deferred_replacements
         ]
-        self.judged = tuple(self._judged(item, decision) for item, decision in decided if decision.basis != "destroy")
+        self.judged = tuple(
+            self._judged(item, decision) for item, decision in decided if self._is_finding(item, decision)
+        )
         """In the order of the report's findings."""
         self.report = Report(name, tuple(item.finding for item in self.judged), tuple(notices), plan.errored)
 
@@ -103,6 +100,18 @@ class Review:
     @cached_property
     def _commands(self) -> Commands:
         return Commands(self.stack, self.plan, self.secrets)
+
+    def _assess(self) -> list[Assessment]:
+        if all(change.keeps_object for change in self.plan.changes):
+            return []
+        destroys = Destroys(self.stack, self.plan, self.configuration)
+        return [destroys.explain(assessment) for assessment in self.judge.assessments()]
+
+    def _is_finding(self, assessment: Assessment, decision: Decision) -> bool:
+        """All are, but for a destroy that loses nothing and that no `protect` block names."""
+        if assessment.action != "destroy" or decision.basis in ("protected", "allowed"):
+            return True
+        return self.gate.table.loss(assessment).kind is not LossKind.NOTHING
 
     def _judged(self, assessment: Assessment, decision: Decision) -> Judged:
         finding = replace(self.redactor.finding(assessment, decision), loss=self.gate.table.loss(assessment))

@@ -1,45 +1,84 @@
 """What passes with no allow."""
 
+from collections.abc import Iterable
+
 from tfguard.gate.decision import Decision
-from tfguard.judge.assessment import Assessment
+from tfguard.gate.losses import Losses
+from tfguard.judge.assessment import Assessment, Cause
+from tfguard.plan.values import is_inside
 from tfguard.policy import Verdict
-from tfguard.providers import catalogue
-from tfguard.providers.loss import UNKNOWN_LOSS, Loss
-from tfguard.providers.types import row_of
+from tfguard.providers.loss import Loss, LossKind
+from tfguard.providers.types import holds_data, is_rerun, row_of
 from tfguard.settings.model import Settings
 from tfguard.settings.patterns import matches
 from tfguard.trace.tracer import Tracer
+
+_ROUTINE_POLICIES = frozenset({"taint", "trigger", "newest-lookup", "data-source-result"})
+"""The causes by which routine releases are made: a taint, replace_triggered_by, and a data source's new result."""
 
 
 class Table:
     """Weighs the verdict on an object against what its destruction loses."""
 
-    def __init__(self, settings: Settings, tracer: Tracer) -> None:
+    def __init__(self, settings: Settings, tracer: Tracer, assessments: Iterable[Assessment] = ()) -> None:
+        """`assessments` are those of the whole plan: an object that follows another is routine only if that one is."""
         self._settings = settings
-        self._tracer = tracer
+        self._losses = Losses(tracer)
+        self._by_address = {item.change.address: item for item in assessments if not item.change.deposed}
 
     def loss(self, assessment: Assessment) -> Loss:
-        row = row_of(assessment.change.type)
-        return Loss(row.loss, f"loses {row.what or 'nothing'}") if row else UNKNOWN_LOSS
+        return self._losses.of(assessment)
 
-    def disposable(self, type: str) -> bool:
-        # A wildcard never takes in a known data store: only its exact name shows that someone meant it.
-        return catalogue.is_disposable(type) or any(
-            block.type == type or (matches(block.type, type) and not catalogue.holds_data(type))
-            for block in self._settings.disposables
+    def disposable(self, type: str, loses_data: bool = False) -> bool:
+        """Whether a `disposable` block takes the type in. Only an exact name shows that someone meant to lose data."""
+        exact_only = loses_data or holds_data(type)
+        return any(
+            block.type == type or (not exact_only and matches(block.type, type)) for block in self._settings.disposables
         )
 
     def passes(self, assessment: Assessment) -> Decision | None:
-        change, verdict = assessment.change, assessment.verdict
+        change = assessment.change
         if assessment.action == "unknown":
             return None
-        if assessment.action == "destroy":
-            return Decision(False, "destroy")
-        if catalogue.is_rerun(change.type):
+        if assessment.action == "destroy" and assessment.verdict is Verdict.REQUESTED:
+            return Decision(False, "requested")
+        if is_rerun(change.type):
             return Decision(False, "rerun")
         if change.action_reason == "replace_by_request":
             return Decision(False, "requested")
-        tainted = verdict is Verdict.AVOIDABLE and change.action_reason == "replace_because_tainted"
-        if (tainted or verdict in (Verdict.GENUINE, Verdict.REQUESTED)) and self.disposable(change.type):
+
+        loss = self.loss(assessment).kind
+        if self.disposable(change.type, loss is LossKind.DATA):
+            loss = LossKind.NOTHING
+        if assessment.action == "destroy" and assessment.verdict is Verdict.GENUINE:
+            return None if loss is LossKind.DATA else Decision(False, "destroy")
+        if not self._is_expected(assessment):
+            return None
+        if loss is LossKind.NOTHING:
             return Decision(False, "disposable")
+        if loss is LossKind.DOWNTIME and self._losses.is_bridged(assessment):
+            return Decision(False, "created_first")
         return None
+
+    def _is_expected(self, assessment: Assessment) -> bool:
+        """Whether the verdict leaves the decision to the loss."""
+        change = assessment.change
+        if assessment.verdict is Verdict.UNPROVEN:
+            return change.actions == ("delete",)  # With no proven pair, or deposed; never an unproven replacement.
+        if assessment.verdict is Verdict.AVOIDABLE:
+            return change.action_reason == "replace_because_tainted" or self._is_routine(assessment)
+        return assessment.verdict in (Verdict.GENUINE, Verdict.REQUESTED)
+
+    def _is_routine(self, assessment: Assessment) -> bool:
+        causes = [cause for cause in assessment.causes if cause.verdict is Verdict.AVOIDABLE]
+        return bool(causes) and all(self._is_routine_cause(assessment, cause) for cause in causes)
+
+    def _is_routine_cause(self, assessment: Assessment, cause: Cause) -> bool:
+        row = row_of(assessment.change.type)
+        triggers = row.paths_with("trigger") if row else []
+        if cause.policy in _ROUTINE_POLICIES or any(is_inside(cause.path, trigger) for trigger in triggers):
+            return True
+        root = self._by_address.get(cause.root or "")
+        if root is None or any(other.root in self._by_address for other in root.causes):
+            return False  # Only a cycle of references gives a root that itself follows another replacement.
+        return self._is_expected(root) and self.passes(root) is not None

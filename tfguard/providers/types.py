@@ -1,11 +1,12 @@
 """Reads the rows in rows/PROVIDER.tsv, one for each resource type. Only the providers in a plan are read."""
 
+import re
 from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
 
-from tfguard.plan.values import AttributePath, parse_dotted
+from tfguard.plan.values import AttributePath, Value, at, is_empty, parse_dotted
 from tfguard.providers.loss import LossKind
 
 FOLDER = Path(__file__).with_name("rows")
@@ -40,6 +41,42 @@ def row_of(type: str) -> Row | None:
         return None
     _, loss, what, names, scopes, kind, traits, source = line.split("\t")
     return Row(type, LossKind(loss), what, _paths(names), _paths(scopes), kind or type, tuple(traits.split()), source)
+
+
+def is_disposable(type: str) -> bool:
+    """Known to lose nothing, whatever its values. A type with no row is not."""
+    row = row_of(type)
+    return row is not None and row.loss is LossKind.NOTHING
+
+
+def holds_data(type: str) -> bool:
+    row = row_of(type)
+    return row is not None and row.loss is LossKind.DATA
+
+
+def is_rerun(type: str) -> bool:
+    """It exists to be replaced."""
+    row = row_of(type)
+    return row is not None and "rerun" in row.traits
+
+
+def kind_of(type: str) -> str:
+    """The same for all types that manage one kind of cloud object. With no row, a version suffix is left off."""
+    row = row_of(type)
+    return row.kind if row else re.sub(r"_v\d+$", "", type)
+
+
+def name_paths(type: str) -> tuple[AttributePath, ...]:
+    """The first that is set is the object's name in its cloud. A type with no row is taken to use `name`."""
+    row = row_of(type)
+    return row.names if row else (("name",),)
+
+
+def name_of(type: str, values: Value) -> str | None:
+    """The object's name in its cloud, if it has one and that is known."""
+    names = (at(values, path) for path in name_paths(type))
+    name = next((name for name in names if not is_empty(name)), None)
+    return name if isinstance(name, str) else None
 
 
 @cache

@@ -9,7 +9,7 @@ from tfguard.judge.moves.pairs import Pair
 from tfguard.plan.model import Change
 from tfguard.plan.values import AttributePath
 from tfguard.policy import Move, Remedy, Verdict
-from tfguard.providers.catalogue import is_disposable, is_rerun
+from tfguard.providers.types import is_disposable, is_rerun
 
 
 def move_causes(old: Change, pair: Pair, compare: Callable[[Sequence[AttributePath]], list[Cause]]) -> list[Cause]:

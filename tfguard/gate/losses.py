@@ -1,0 +1,81 @@
+"""What destroying one object would lose: its type's row, adjusted by its own values and by what goes with it."""
+
+from tfguard.gate.content import content_is_configured
+from tfguard.judge.assessment import Assessment
+from tfguard.plan.model import Change
+from tfguard.providers.adjustments import KEPT, NOTE, adjustments_for
+from tfguard.providers.children import Children
+from tfguard.providers.loss import UNKNOWN_LOSS, Loss, LossKind, worst_loss
+from tfguard.providers.types import holds_data, row_of
+from tfguard.trace.tracer import Tracer
+
+
+class Losses:
+    """Works out the loss of each object that one plan destroys."""
+
+    def __init__(self, tracer: Tracer) -> None:
+        self._tracer = tracer
+        self._children = Children(tracer.plan)
+        self._known: dict[Change, Loss] = {}
+
+    def of(self, assessment: Assessment) -> Loss:
+        if assessment.change not in self._known:
+            self._known[assessment.change] = self._work_out(assessment)
+        return self._known[assessment.change]
+
+    def is_bridged(self, assessment: Assessment) -> bool:
+        """Whether the new object is there before the old one goes, and nothing else goes with the old one."""
+        change = assessment.change
+        created_first = assessment.action == "replace" and (change.actions[0] == "create" or bool(change.deposed))
+        return created_first and not any(self._children.of(change))
+
+    def _work_out(self, assessment: Assessment) -> Loss:
+        change = assessment.change
+        if why := _why_kept(change):
+            if holds_data(change.type) and assessment.action != "destroy":
+                return Loss(LossKind.IDENTITY, f"loses its place to a new, empty object; {why}")
+            return Loss(LossKind.NOTHING, f"loses nothing: {why}")
+        loss = self._own(change, assessment.successor)
+        if loss.kind is LossKind.DOWNTIME:
+            loss = Loss(loss.kind, self._timed(assessment, loss.text))
+        return self._with_children(change, loss)
+
+    def _own(self, change: Change, successor: Change | None = None) -> Loss:
+        adjustments = adjustments_for(change.type, change.before)
+        row = row_of(change.type)
+        if adjusted := next((item for item in adjustments if item.loss not in (NOTE, KEPT)), None):
+            kind, what = LossKind(adjusted.loss), adjusted.what
+        elif row is None or row.loss is LossKind.UNKNOWN:
+            return UNKNOWN_LOSS
+        elif content_is_configured(self._tracer, change, successor, row.paths_with("content")):
+            kind, what = LossKind.NOTHING, "its content comes from the configuration"
+        else:
+            kind, what = row.loss, row.what
+        if kind is LossKind.NOTHING:
+            return Loss(kind, f"loses nothing: {what}" if what else "loses nothing")
+        notes = [item.what for item in adjustments if item.loss == NOTE]
+        return Loss(kind, ", ".join([f"loses {what}", *dict.fromkeys(notes)]))
+
+    def _timed(self, assessment: Assessment, text: str) -> str:
+        """A row's phrase for downtime ends in "meanwhile", which fits only a gap between two objects."""
+        if assessment.action == "destroy":
+            return text.replace(", meanwhile", "")
+        if self.is_bridged(assessment):
+            return "loses nothing lasting: the new object is created first"
+        return text
+
+    def _with_children(self, change: Change, loss: Loss) -> Loss:
+        children = list(self._children.of(change))
+        if not children:
+            return loss
+        # They stay gone until a later apply, so even those that lose nothing are missed meanwhile.
+        kind = worst_loss([loss.kind, LossKind.DOWNTIME, *(self._own(child).kind for child in children)])
+        named = children[0].address + (f" and {len(children) - 1} more" if len(children) > 1 else "")
+        along = f"{named}, which the cloud deletes with it although the plan does not show that"
+        return Loss(kind, f"loses {along}" if loss.kind is LossKind.NOTHING else f"{loss.text}; also loses {along}")
+
+
+def _why_kept(change: Change) -> str | None:
+    if "forget" in change.actions:
+        return "the object only leaves the state"
+    return next((item.what for item in adjustments_for(change.type, change.before) if item.loss == KEPT), None)
