@@ -51,7 +51,7 @@ class Review:
         self.stack = stack
         self.directory = stack.directory.resolve()
         self.data_dir = (self.directory / stack.data_dir).resolve()
-        self.settings = settings or load_settings(self.directory, stack.workspace)
+        self.settings = settings or load_settings(stack.directory, stack.workspace)
         self.program = "tofu" if stack.program == "tofu" or _made_by_tofu(plan) else "terraform"
         self.configuration = configuration or Configuration(
             plan, self.directory, self.data_dir, self.program, stack.var_files, workspace=stack.workspace
@@ -60,7 +60,7 @@ class Review:
 
         assessments = self._assess()
         table = Table(self.settings, self.tracer, assessments)
-        self.gate = Gate(self.settings, plan, table, datetime.now(UTC).date())
+        self.gate = Gate(self.settings, plan, table, datetime.now(UTC).date(), self.configuration)
         decided = [(assessment, self.gate.decide(assessment)) for assessment in assessments]
         notices = [
             f"{change.address} is deferred: a later plan may replace it, and will be judged then"
@@ -70,7 +70,8 @@ class Review:
             self._judged(item, decision) for item, decision in decided if self._is_finding(item, decision)
         )
         """In the order of the report's findings."""
-        self.report = Report(name, tuple(item.finding for item in self.judged), tuple(notices), plan.errored)
+        findings = tuple(item.finding for item in self.judged)
+        self.report = Report(name, findings, (*notices, *self.gate.notices()), plan.errored, self.settings.loosened)
 
     @property
     def assessments(self) -> list[Assessment]:
@@ -114,7 +115,11 @@ class Review:
         return self.gate.table.loss(assessment).kind is not LossKind.NOTHING
 
     def _judged(self, assessment: Assessment, decision: Decision) -> Judged:
-        finding = replace(self.redactor.finding(assessment, decision), loss=self.gate.table.loss(assessment))
+        finding = replace(
+            self.redactor.finding(assessment, decision),
+            loss=self.gate.table.loss(assessment),
+            recurs=self.gate.recurs(assessment),
+        )
         return Judged(assessment, finding if self.stack.from_json else self._commands.completing(finding))
 
 

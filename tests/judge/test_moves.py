@@ -27,16 +27,19 @@ def renamed(old, new, before, after):
         ("aws_lb.b", {"name": "edge", "internal": True}, "spurious"),
         ("aws_lb.b", {"name": "edge", "internal": False}, "unproven"),
         ("aws_alb.b", {"name": "edge", "internal": True}, "unproven"),
-        ("aws_lb.b", {"name": "other", "internal": True}, None),
-        ("aws_sqs_queue.b", {"name": "edge", "internal": True}, None),
+        ("aws_lb.b", {"name": "other", "internal": True}, "unproven"),
+        ("aws_sqs_queue.b", {"name": "edge", "internal": True}, "genuine"),
     ],
 )
 def test_the_same_cloud_name_is_one_object(tmp_path, new, after, verdict):
     changes = renamed("aws_lb.a", new, {"name": "edge", "internal": True}, after)
-    assert judged(tmp_path, *changes) == ([("aws_lb.a", verdict, True)] if verdict else [])
+    assert judged(tmp_path, *changes) == [("aws_lb.a", verdict, verdict != "genuine")]
 
 
-@pytest.mark.parametrize(("group", "expected"), [("NET", [("azurerm_route_table.a", "spurious", True)]), ("app", [])])
+@pytest.mark.parametrize(
+    ("group", "expected"),
+    [("NET", [("azurerm_route_table.a", "spurious", True)]), ("app", [("azurerm_route_table.a", "unproven", True)])],
+)
 def test_a_name_is_unique_only_within_its_scope(tmp_path, group, expected):
     before = {"name": "rt", "resource_group_name": "net"}
     changes = renamed("azurerm_route_table.a", "azurerm_route_table.b", before, before | {"resource_group_name": group})
@@ -46,6 +49,6 @@ def test_a_name_is_unique_only_within_its_scope(tmp_path, group, expected):
 def test_a_deposed_object_ends_a_replacement_unless_everything_is_destroyed(tmp_path):
     deposed = replacement("aws_db_instance.a", actions=["delete"], paths=None, deposed="00000001")
     current = json.loads(json.dumps(deposed)) | {"deposed": None}
-    assert judged(tmp_path, current, deposed) == []
+    assert judged(tmp_path, current, deposed) == [("aws_db_instance.a", "genuine", True)] * 2
     current["change"]["actions"] = ["no-op"]
     assert judged(tmp_path, current, deposed) == [("aws_db_instance.a", "unproven", True)]

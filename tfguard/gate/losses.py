@@ -6,7 +6,7 @@ from tfguard.plan.model import Change
 from tfguard.providers.adjustments import KEPT, NOTE, adjustments_for
 from tfguard.providers.children import Children
 from tfguard.providers.loss import UNKNOWN_LOSS, Loss, LossKind, worst_loss
-from tfguard.providers.types import holds_data, row_of
+from tfguard.providers.types import holds_data, name_of, row_of
 from tfguard.trace.tracer import Tracer
 
 
@@ -49,6 +49,8 @@ class Losses:
             return UNKNOWN_LOSS
         elif content_is_configured(self._tracer, change, successor, row.paths_with("content")):
             kind, what = LossKind.NOTHING, "its content comes from the configuration"
+            if _is_respelled(change):
+                kind, what = LossKind.IDENTITY, "its name, which readers may hold: the new one differs only in case"
         else:
             kind, what = row.loss, row.what
         if kind is LossKind.NOTHING:
@@ -79,3 +81,9 @@ def _why_kept(change: Change) -> str | None:
     if "forget" in change.actions:
         return "the object only leaves the state"
     return next((item.what for item in adjustments_for(change.type, change.before) if item.loss == KEPT), None)
+
+
+def _is_respelled(change: Change) -> bool:
+    """A release gives its content a new name on purpose. Nobody does so by changing only the letter case."""
+    stored, planned = name_of(change.type, change.before) or "", name_of(change.type, change.after) or ""
+    return stored != planned and stored.casefold() == planned.casefold()

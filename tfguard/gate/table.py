@@ -4,17 +4,13 @@ from collections.abc import Iterable
 
 from tfguard.gate.decision import Decision
 from tfguard.gate.losses import Losses
-from tfguard.judge.assessment import Assessment, Cause
-from tfguard.plan.values import is_inside
+from tfguard.judge.assessment import Assessment, is_routine
 from tfguard.policy import Verdict
 from tfguard.providers.loss import Loss, LossKind
-from tfguard.providers.types import holds_data, is_rerun, row_of
+from tfguard.providers.types import holds_data, is_rerun
 from tfguard.settings.model import Settings
 from tfguard.settings.patterns import matches
 from tfguard.trace.tracer import Tracer
-
-_ROUTINE_POLICIES = frozenset({"taint", "trigger", "newest-lookup", "data-source-result"})
-"""The causes by which routine releases are made: a taint, replace_triggered_by, and a data source's new result."""
 
 
 class Table:
@@ -54,10 +50,8 @@ class Table:
             return None if loss is LossKind.DATA else Decision(False, "destroy")
         if not self._is_expected(assessment):
             return None
-        if loss is LossKind.NOTHING:
+        if loss is LossKind.NOTHING or (loss is LossKind.DOWNTIME and self._losses.is_bridged(assessment)):
             return Decision(False, "disposable")
-        if loss is LossKind.DOWNTIME and self._losses.is_bridged(assessment):
-            return Decision(False, "created_first")
         return None
 
     def _is_expected(self, assessment: Assessment) -> bool:
@@ -70,15 +64,8 @@ class Table:
         return assessment.verdict in (Verdict.GENUINE, Verdict.REQUESTED)
 
     def _is_routine(self, assessment: Assessment) -> bool:
-        causes = [cause for cause in assessment.causes if cause.verdict is Verdict.AVOIDABLE]
-        return bool(causes) and all(self._is_routine_cause(assessment, cause) for cause in causes)
-
-    def _is_routine_cause(self, assessment: Assessment, cause: Cause) -> bool:
-        row = row_of(assessment.change.type)
-        triggers = row.paths_with("trigger") if row else []
-        if cause.policy in _ROUTINE_POLICIES or any(is_inside(cause.path, trigger) for trigger in triggers):
-            return True
-        root = self._by_address.get(cause.root or "")
-        if root is None or any(other.root in self._by_address for other in root.causes):
-            return False  # Only a cycle of references gives a root that itself follows another replacement.
-        return self._is_expected(root) and self.passes(root) is not None
+        """One that follows a replacement which needs an allow is no routine release, whatever started that."""
+        root = self._by_address.get(assessment.root)
+        if root and root is not assessment and root.root == assessment.root and self.passes(root) is None:
+            return False
+        return is_routine(assessment.causes)
