@@ -10,6 +10,7 @@ from urllib.parse import quote_plus
 
 import msgspec
 
+from tfguard.plan.credentials import credential_spans, credentials_in, is_secret_name, unpacked
 from tfguard.plan.model import Change, Plan, decode
 from tfguard.plan.values import AttributePath, Value, any_marked, at
 
@@ -26,7 +27,10 @@ _SHORTEST = 4
 
 
 class Secrets:
-    """Finds known secrets inside any text, in time that does not grow with their number."""
+    """The one judge of what must stay hidden: a plan's secrets wherever they turn up, and credentials by their form.
+
+    Its time does not grow with the number of secrets.
+    """
 
     def __init__(self, values: Iterable[str] = ()) -> None:
         self._values = {value for value in values if value.strip()}
@@ -42,18 +46,33 @@ class Secrets:
     def __bool__(self) -> bool:
         return bool(self._values)
 
+    def hides(self, change: Change, path: AttributePath) -> bool:
+        """Whether the value at the path is or holds a secret on either side: marked, named so, a copy, or by form."""
+        values = [at(change.before, path), at(change.after, path)]
+        if marked_depth(change, path) is not None or self.within([*path[1:], *values]):
+            return True
+        return any(credentials_in(values, named=has_secret_name(change, path)))
+
     def within(self, value: Value) -> bool:
-        """Whether any string, number or key inside the value shows a secret."""
+        """Whether the value shows a known secret or a credential."""
+        return self.copied_into(value) or any(credentials_in(value))
+
+    def copied_into(self, value: Value) -> bool:
+        """Whether any string, number or key inside the value shows a known secret."""
+        if not self._values:
+            return False
         if isinstance(value, dict):
-            return any(self.within(key) or self.within(item) for key, item in value.items())
+            return any(self.copied_into(key) or self.copied_into(item) for key, item in value.items())
         if isinstance(value, list | tuple):
-            return any(map(self.within, value))
+            return any(map(self.copied_into, value))
         text = _text(value)
-        return text is not None and (text in self._values or any(self._spans(text)))
+        if text is None:
+            return False
+        return text in self._values or any(self._spans(text)) or self.copied_into(unpacked(text))
 
     def scrub(self, text: str) -> str:
         parts, position = [], 0
-        for start, end in self._spans(text):
+        for start, end in sorted([*self._spans(text), *credential_spans(text)]):
             if start >= position:
                 parts += [text[position:start], HIDDEN]
             position = max(position, end)
@@ -83,9 +102,19 @@ def secrets_of(plan: Plan) -> Secrets:
     if document.prior_state:
         outputs = (document.prior_state.values.outputs or {}).values()
         found += [decode(output.value) for output in outputs if output.sensitive]
-    found += [value for name, value in plan.variables.items() if isinstance(value, str) and SECRET_NAME.search(name)]
+    found += [value for name, value in plan.variables.items() if isinstance(value, str) and is_secret_name(name)]
+    # A short one, such as the password `postgres`, is too often a plain word elsewhere.
+    found += [text for text in credentials_in(plan.variables) if len(text) > 2 * _SHORTEST]
     found += _sensitive_variables(plan.configuration, plan.variables)
     return Secrets(_texts(found))
+
+
+def has_secret_name(change: Change, path: AttributePath) -> bool:
+    """Whether a step of the path is named as a secret, or it ends at the `value` beside such a `name`."""
+    names = list(path)
+    if path[-1:] == ("value",):
+        names += [at(side, (*path[:-1], key)) for side in (change.before, change.after) for key in ("name", "key")]
+    return any(isinstance(name, str) and is_secret_name(name) for name in names)
 
 
 def marked_depth(change: Change, path: AttributePath) -> int | None:

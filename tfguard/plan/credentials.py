@@ -1,0 +1,160 @@
+"""Credentials that nobody marked, recognised by their name or their form. Reports, commands and patches all ask here."""
+
+import base64
+import re
+import zlib
+from collections.abc import Iterator
+from functools import lru_cache
+
+import msgspec
+
+from tfguard.plan.model import decode
+from tfguard.plan.values import Value
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_QUALIFIERS = (
+    "value|values|string|text|data|json|pem|openssh|pkcs|hex|b|base|hash|raw|plain|plaintext|content|contents"
+    "|prod|production|stage|staging|dev|test|old|new|primary|secondary|v"
+)
+_KEY_KINDS = (
+    "api|app|application|access|account|admin|auth|client|encryption|hmac|licen[cs]e|master|preshared|primary|private"
+    "|root|secondary|secret|shared|signing|subscription"
+)
+_SECRET_NAME = re.compile(
+    rf"(?:(?:password|passwd|passphrase)s?|secret|token|credentials?|connection_?string|(?:{_KEY_KINDS})_?key"
+    r"|(?:^|_)(?:pass|pwd|pw|psk|pat|creds|conn_?str|authorization|sig|signature)|_wo)"
+    rf"(?:_(?:{_QUALIFIERS}))*$"
+    # `password_for_reports` holds one, and `password_length` only describes one.
+    r"|(?:password|passwd|passphrase)_(?!.*(?:age|algorithm|arn|auth|enabled|encryption|file|id|key|length|method|mode"
+    r"|name|path|policy|ref|required|reset|rotation|type|uri|url|version))"
+)
+
+_QUOTE = r"""\\{0,3}["']"""
+_VALUE = r"""(?:\\{0,3}"(?P<double>(?:[^"\\\n]|\\+[^"\\\n])*)|'(?P<single>[^'\n]*)|(?P<bare>[^\s"',;\\]+))"""
+_NAME = r"(?P<name>[A-Za-z_][\w.-]{0,80})"
+_NAMED_VALUES = [
+    re.compile(pattern)
+    for pattern in (
+        # password = "x", PASSWORD=x, "password": "x" and password: x. The value is only looked at, so that an
+        # assignment inside it is found too.
+        rf"(?<![\w.-])-{{0,2}}{_NAME}(?:{_QUOTE}\]?[ \t]*(?:=>?|:)|[ \t]*=>?|:(?=[ \t\"']))(?!=)[ \t]*(?={_VALUE})",
+        rf"(?:(?<![\w-])--?|\b(?:ENV|set|setx) ){_NAME}[ \t]+(?![-=])(?={_VALUE})",
+        rf"<{_NAME}>(?P<bare>[^<\n]+)</",
+        # An entry of a list of environment variables, in JSON, HCL or YAML.
+        rf"(?i)\b(?:name|key)(?:{_QUOTE})?\s*[=:]\s*(?:{_QUOTE})?{_NAME}(?:{_QUOTE})?[\s,]+"
+        rf"(?:{_QUOTE})?value(?:{_QUOTE})?\s*[=:][ \t]*{_VALUE}",
+        rf"(?i)\bvalue(?:{_QUOTE})?\s*[=:][ \t]*{_VALUE}(?:{_QUOTE})?[\s,]+"
+        rf"(?:{_QUOTE})?name(?:{_QUOTE})?\s*[=:]\s*(?:{_QUOTE})?{_NAME}",
+    )
+]
+_FORMS = re.compile(
+    r"""(?x)
+      -----BEGIN[ A-Z0-9]*PRIVATE\ KEY[ A-Z]*-----((?s:.*?))(?:-----END|\Z)
+    | ://[^\s:/@"']{0,200}:(?!\d+/)([^\s"']{1,200})@        # a URL's password
+    | ://(\w{20,200})@                                      # a token in place of its user
+    | (?<![\w.-])[\w.-]{1,80}:([^\s"']{1,200})@(?:tcp|unix)\(
+    | \b(?:Bearer|bearer|Basic)\ (?![A-Za-z][a-z]*\b)([\w.~+/=-]{8,})
+    | (?:\ -u|--user)[ =]["']?[\w.@-]{1,80}:(?!\d+\b)([^\s"']+)
+    | \b(?:mysql\w*|mariadb|sshpass|login)\b[^\n]{0,200}?\ -p\ ?["']?([^\s"']+)
+    | \bredis-cli\b[^\n]{0,200}?\ -a\ ["']?([^\s"']+)
+    | \becho\ ["']?[\w.-]{1,80}:([^\s"']+)["']?\ *\|\ *(?:sudo\ )?chpasswd
+    | \becho\ (?:-n\ )?["']?([^\s"']+)["']?\ *\|[^\n]{0,200}?(?:--password-stdin|passwd\ --stdin)
+    | (?i:\b(?:identified\ by|password)\ ')([^'\n]+)
+    | (?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks|webhook\.office\.com/webhookb2)/([\w/@-]{8,})
+    | (?<![\w-])(                                           # tokens that name their issuer
+        (?:gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|xox[abeprs]-|xapp-|[sr]k_(?:live|test)_|whsec_|sk-(?:ant|proj)-
+          |hv[sbr]\.|AIza|ya29\.|GOCSPX-|dckr_pat_|do[opr]_v1_|tskey-|glsa_|pypi-AgE|SG\.|\w{14}\.atlasv1\.)[\w.-]{16,}
+        | (?:npm_|hf_|dapi|sk-)[A-Za-z0-9]{30,}
+        | eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*
+        | [\w~.]{3}\dQ~[\w~.-]{30,}
+        | \$(?:2[aby]|[156y]|argon2id?)\$[\w./$=,+]{20,}
+      )
+    """
+)
+_NO_CREDENTIAL = re.compile(
+    r"\$*\$[{(]|%\{|\{\{|\$[A-Z_][A-Z0-9_]*$|%[sv]$|(?i:null|true|false|none|yes|no)$|\(sensitive|\(known after|…"
+    r"|arn:|/subscriptions/|projects/"
+)
+"""What stands for a value, or names the object that holds it."""
+_EXPRESSION = re.compile(r"[\[{(|>]|<<|[a-z_][\w-]*(?:\.[a-z_]|[(\[])|(?:string|number|bool|any)\b")
+_BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4}){2,}(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
+_MOST_UNPACKED = 1 << 20
+_TOKEN = re.compile(r"[0-9a-f]{32}|[0-9a-f]{40}|(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[\w+/=~!@#%^&*-]{16,200}")
+_RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
+
+
+@lru_cache(maxsize=4096)
+def is_secret_name(name: str) -> bool:
+    """Whether an argument, variable or key of this name holds a secret, in whichever case it is written."""
+    return bool(_SECRET_NAME.search("_".join(_WORD.findall(name[-100:])).lower()))
+
+
+def credentials_in(value: Value, *, named: bool = False) -> Iterator[str]:
+    """Each credential in a value, also inside JSON and base64. `named`: the value itself has a secret's name."""
+    if isinstance(value, dict):
+        label = value.get("name") or value.get("Name") or value.get("key")
+        labelled = isinstance(label, str) and is_secret_name(label)
+        for key, item in value.items():
+            yield from credentials_in(item, named=named or is_secret_name(key) or (labelled and key.lower() == "value"))
+    elif isinstance(value, list | tuple):
+        for before, item in zip((None, *value), value, strict=False):
+            follows_flag = isinstance(before, str) and before.startswith("-") and is_secret_name(before)
+            yield from credentials_in(item, named=named or follows_flag)
+    elif isinstance(value, str):
+        yield from [value] if named and _is_literal(value) else _in_text(value)
+
+
+def credential_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where credentials stand in a script, a document, a command line or HCL. In no order, and they may overlap."""
+    for match in _FORMS.finditer(text):
+        if _is_literal(match[match.lastindex or 0]):
+            yield match.span(match.lastindex or 0)
+    for pattern in _NAMED_VALUES:
+        for match in pattern.finditer(text):
+            if is_secret_name(match["name"]):
+                group = next(name for name, part in match.groupdict().items() if name != "name" and part is not None)
+                # In `PASSWORD=a.b` no space sets the value off, so it is no expression of HCL.
+                is_code = group == "bare" and text[match.start(group) - 1] != "=" and _EXPRESSION.match(match[group])
+                if _is_literal(match[group]) and not is_code:
+                    yield match.span(group)
+
+
+def looks_generated(text: str) -> bool:
+    """Whether the whole text could be a key drawn at random. So could an ID, so this is only for what no plan prints."""
+    return bool(_TOKEN.fullmatch(text)) and len(_RUN.findall(text)) * 4 > len(text)
+
+
+def document_in(text: str) -> Value:
+    """The object or array that a JSON string holds, or None."""
+    if not text.lstrip("\ufeff \t\r\n").startswith(("{", "[")):
+        return None
+    try:
+        return decode(msgspec.Raw(text.lstrip("\ufeff").encode()))
+    except (msgspec.DecodeError, UnicodeError):
+        return None
+
+
+def unpacked(text: str) -> str | None:
+    """The text that `base64encode` or `base64gzip` made this one from."""
+    if not _BASE64.fullmatch(text):
+        return None
+    data = base64.b64decode(text)
+    try:
+        if data.startswith(b"\x1f\x8b"):
+            data = zlib.decompressobj(wbits=31).decompress(data, _MOST_UNPACKED)
+        return data.decode()
+    except (zlib.error, UnicodeError):
+        return None
+
+
+@lru_cache(maxsize=1024)
+def _in_text(text: str) -> tuple[str, ...]:
+    if (document := document_in(text)) is not None:
+        return tuple(credentials_in(document))
+    if inner := unpacked(text):
+        return (text,) if _in_text(inner) else ()
+    return tuple(text[start:end] for start, end in credential_spans(text))
+
+
+def _is_literal(text: str) -> bool:
+    return bool(text.strip()) and not _NO_CREDENTIAL.match(text)
