@@ -42,7 +42,7 @@ def everywhere(payload):
         address,
         location=location,
         causes=(cause, ShownCause("", "p", payload, Verdict.SPURIOUS)),
-        remedies=(ShownRemedy(payload, False, True, payload),),
+        remedies=(ShownRemedy(payload, False, True, (payload,)),),
         decision=Decision(True, "protected", payload),
         normalisation=({"op": "replace", "path": "/a", "value": payload},),
     )

@@ -63,8 +63,8 @@ def _in_order(argv: list[str], options: set[str]) -> list[str]:
     own, others, words = argv[:1], [], iter(argv[1:])
     for word in words:
         name = f"--{word.lstrip('-')}" if word.startswith("-") else ""
-        if name == "--reason":
-            raise TfguardError('Terragrunt parts --reason from its text. Write it as one word: --reason="…"')
+        if name in ("--reason", "--keep"):
+            raise TfguardError(f'Terragrunt parts {name} from its value. Write it as one word: {name}="…"')
         if name == "--plan":
             own += [word, next(words, "")]
         elif name.partition("=")[0] in {*options, "--help", "--h"}:

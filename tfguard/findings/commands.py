@@ -4,23 +4,30 @@ import os
 import shlex
 import sys
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tfguard.plan.credentials import credentials_in, document_in, looks_generated
 from tfguard.plan.model import Plan
-from tfguard.plan.secrets import SECRET_NAME, Secrets, secrets_of
+from tfguard.plan.secrets import Secrets, secrets_of
+from tfguard.plan.values import leaves
 from tfguard.terraform.flags import MODES, SELECTING, VARIABLES, Flag, parse_flags
+from tfguard.terraform.release import release_in
+from tfguard.terraform.stack import Stack
+from tfguard.terraform.state import state_file
 from tfguard.workdir.repository import callers_folders, terragrunt_copy, unit_folder
 
 if TYPE_CHECKING:
     from tfguard.findings.finding import Finding, ShownRemedy
-    from tfguard.terraform.stack import Stack
 
 _NOT_REPEATED = SELECTING | MODES | {"state", "state-out"}
 _NO_PART_OF_A_PLAN = {"no-color", "compact-warnings", "concise", "input", "lock", "lock-timeout", "state-out", "backup"}
+_LONGEST_LABEL = len("staging")
 
 
 class OwnCommands(Struct, frozen=True):
@@ -36,36 +43,41 @@ class OwnCommands(Struct, frozen=True):
     def fix(self, *options: str) -> str:
         return shlex.join([*self.start, "fix", *options, *self.end])
 
-    def allow(self, address: str) -> str:
+    def keep(self, *addresses: str) -> str:
+        return self.fix(*(word for address in addresses for word in self._option("--keep", address)))
+
+    def allow(self, *words: str) -> str:
+        reason = " ".join(self._option("--reason", '"…"'))
+        return f"{shlex.join([*self.start, 'allow', *words])} {reason} {shlex.join(self.end)}".rstrip()
+
+    def _option(self, name: str, value: str) -> list[str]:
         # Terragrunt moves the flags in front of the other words, and so parts an option from its value.
-        reason = '--reason="…"' if self.under_terragrunt else '--reason "…"'
-        return f"{shlex.join([*self.start, 'allow', address])} {reason} {shlex.join(self.end)}".rstrip()
+        return [f"{name}={value}"] if self.under_terragrunt else [name, value]
 
 
 class Commands:
-    def __init__(self, stack: "Stack", plan: Plan | None, secrets: Secrets | None = None) -> None:
+    """Makes Terraform's commands and tfguard's own for one stack, with the flags of its run."""
+
+    def __init__(self, stack: Stack, plan: Plan | None, secrets: Secrets | None = None) -> None:
         self._stack = stack
+        self._plan = plan
         self._flags = parse_flags(stack.flags).items
-        self._variables = plan.variables if plan else {}
-        self._secrets = secrets if secrets is not None else secrets_of(plan) if plan else Secrets()
+        if secrets is None:
+            secrets = secrets_of(plan) if plan else Secrets()
+        self._secrets = secrets
 
     def apply(self, *flags: str) -> str:
-        kept = [flag for flag in self._flags if flag.name not in _NOT_REPEATED]
-        return self._line("apply", kept, flags)
+        return shlex.join(self._apply(flags))
 
     def untaint(self, address: str) -> str:
-        from tfguard.terraform.release import release_in
-
-        # OpenTofu evaluates its backend and encryption blocks for every command, and those may use variables.
-        takes_variables = self._stack.program == "tofu" and release_in(self._stack.directory).shows_with_variables
-        return self._line("untaint", self._variable_flags if takes_variables else [], [address])
+        return shlex.join(self._untaint(address))
 
     def import_(self, address: str) -> str:
-        return self._line("import", self._variable_flags, [address, "ID"])
+        return shlex.join(self._terraform("import", self._variable_flags, [address, "ID"]))
 
     def own(self, saved_plan: str | None = None) -> OwnCommands:
         """With `saved_plan`, they read that file: the flags that made it are not known."""
-        flags = self._words([flag for flag in self._flags if flag.name not in _NO_PART_OF_A_PLAN])
+        flags = [self._word(flag) for flag in self._flags if flag.name not in _NO_PART_OF_A_PLAN]
         if saved_plan:
             flags = [f"--plan={saved_plan}"]
         elif flags and not terragrunt_copy(self._stack.directory):
@@ -74,50 +86,83 @@ class Commands:
 
     def completing(self, finding: "Finding") -> "Finding":
         """The finding, with the run's flags in the Terraform commands that it advises."""
-        if not any(advice.command for advice in finding.remedies):
+        if not any(remedy.words for remedy in finding.remedies):
             return finding
         return replace(finding, remedies=tuple(map(self._completed, finding.remedies)))
 
-    def _completed(self, advice: "ShownRemedy") -> "ShownRemedy":
-        match shlex.split(advice.command or ""):
+    def _completed(self, remedy: "ShownRemedy") -> "ShownRemedy":
+        match remedy.words:
             case ["terraform" | "tofu", "apply", *flags]:
-                return replace(advice, command=self.apply(*flags))
+                return replace(remedy, words=self._apply(flags))
             case ["terraform" | "tofu", "untaint", address]:
-                return replace(advice, command=self.untaint(address))
-        return advice
+                return replace(remedy, words=self._untaint(address))
+        return remedy
+
+    def _apply(self, more: Sequence[str]) -> tuple[str, ...]:
+        return self._terraform("apply", [flag for flag in self._flags if flag.name not in _NOT_REPEATED], more)
+
+    def _untaint(self, address: str) -> tuple[str, ...]:
+        # OpenTofu evaluates its backend and encryption blocks for every command, and those may use variables.
+        takes_variables = self._stack.program == "tofu" and release_in(self._stack.directory).shows_with_variables
+        return self._terraform("untaint", self._variable_flags if takes_variables else [], [address])
+
+    def _terraform(self, command: str, flags: Sequence[Flag], more: Sequence[str]) -> tuple[str, ...]:
+        state = [f"-state={name}"] if (name := state_file(self._stack)) else []
+        return (*start_in(self._stack.directory, self._stack.program), command, *map(self._word, flags), *state, *more)
 
     @property
     def _variable_flags(self) -> list[Flag]:
         return [flag for flag in self._flags if flag.name in VARIABLES]
 
-    def _words(self, flags: Sequence[Flag]) -> list[str]:
-        """One word each, which Terragrunt cannot pull apart."""
-        values = [self._assignment(flag.value or "") if flag.name == "var" else flag.value for flag in flags]
-        return [f"-{flag.name}" + f"={value}" * (value is not None) for flag, value in zip(flags, values, strict=True)]
+    def _word(self, flag: Flag) -> str:
+        """One word for each flag, which Terragrunt cannot pull apart."""
+        if flag.value is None:
+            return f"-{flag.name}"
+        if flag.name == "var" and flag.value not in self._public_assignments:
+            return f"-var={flag.value.partition('=')[0]}=…"
+        return f"-{flag.name}={flag.value}"
 
-    def _assignment(self, text: str) -> str:
-        """An ephemeral variable is not in the plan, and is as secret as a sensitive one."""
-        name, _, value = text.partition("=")
-        public = name in self._variables and not SECRET_NAME.search(name)
-        return text if public and not self._secrets.within([value, self._variables[name]]) else f"{name}=…"
+    @cached_property
+    def _public_assignments(self) -> set[str]:
+        return {flag.value for flag in self._flags if flag.name == "var" and flag.value and self._is_public(flag.value)}
 
-    def _line(self, command: str, flags: Sequence[Flag], words: Sequence[str]) -> str:
-        from tfguard.terraform.state import state_file
+    def _is_public(self, assignment: str) -> bool:
+        """Terraform never prints a variable as such. An ephemeral one is not even in the plan."""
+        name, _, text = assignment.partition("=")
+        if not self._plan or name not in self._plan.variables:
+            return False
+        # A later flag may override this one, and then the plan does not hold its value.
+        values = [text, self._plan.variables[name]]
+        if self._secrets.within({name: values}) and text not in ("true", "false"):
+            return False
+        parts = [leaf for _, leaf in leaves(values[1] if text.startswith(("[", "{")) else text)]
+        return all(_is_plain(self._plan, part) for part in parts if isinstance(part, str))
 
-        state = [f"-state={name}"] if (name := state_file(self._stack)) else []
-        start = start_in(self._stack.directory, self._stack.program)
-        return shlex.join([*start, command, *self._words(flags), *state, *words])
+
+def _is_plain(plan: Plan, text: str) -> bool:
+    """Whether it is a short label such as `prod`, or a resource holds it in clear as something else than a secret."""
+    if len(text) <= _LONGEST_LABEL or text in ("production", "development"):
+        return True
+    # Of a document or a script, the plan shows only a part.
+    if looks_generated(text) or "\n" in text or document_in(text):
+        return False
+    encoded = msgspec.json.encode(text)[1:-1]
+    holders = {change.parsed.block: change for change in plan.changes if encoded in bytes(change.change.after)}
+    credentials = (found for change in holders.values() for found in credentials_in(change.after))
+    return bool(holders) and not any(text in credential for credential in credentials)
 
 
 def start_in(directory: Path, program: str) -> tuple[str, ...]:
     """The words before the command that run the program in that stack."""
     if not terragrunt_copy(directory):
         folder = as_typed(directory)
-        return (program, *[f"-chdir={folder}"] * (folder != "."))
+        return (program,) if folder == "." else (program, f"-chdir={folder}")
     unit, callers = unit_folder(directory), callers_folders()
     folder = os.path.relpath(unit, callers[0].resolve()) if callers else str(unit)
     # Terragrunt may know tfguard as `terraform`, and under that name it has no commands of its own.
-    options = [*["--tf-path=tfguard"] * (program == "tfguard"), *[f"--working-dir={folder}"] * (folder != ".")]
+    options = ["--tf-path=tfguard"] if program == "tfguard" else []
+    if folder != ".":
+        options.append(f"--working-dir={folder}")
     return ("terragrunt", "run", *options, "--")
 
 

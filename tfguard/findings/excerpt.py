@@ -2,7 +2,6 @@
 
 from collections import Counter
 from itertools import zip_longest
-from os.path import commonprefix
 
 from tfguard.plan.credentials import document_in
 from tfguard.plan.values import UNKNOWN, Value, equal, leaves, value_text
@@ -102,7 +101,8 @@ def _with_gaps(texts: dict[int | None, str], length: int) -> list[str]:
 
 def _first_spacing(stored: str, planned: str) -> tuple[str, str]:
     """Two texts differ in white space alone. This is the first stretch of it that does."""
-    start = len(commonprefix([stored, planned]).rstrip())
+    shared = next((index for index, (old, new) in enumerate(zip_longest(stored, planned)) if old != new), 0)
+    start = len(stored[:shared].rstrip())
 
     def spacing(text: str) -> str:
         rest = text[start:]

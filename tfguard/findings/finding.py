@@ -1,5 +1,6 @@
 """What reports show. No secret is in here, but all of it is the user's text: a renderer must escape it."""
 
+import shlex
 from typing import Any
 
 from msgspec import Struct
@@ -11,6 +12,8 @@ from tfguard.providers.loss import UNKNOWN_LOSS, Loss
 
 
 class Location(Struct, frozen=True):
+    """A line of the user's files."""
+
     file: str
     """Relative to the repository's root, or to the stack's folder outside a repository."""
     line: int
@@ -26,6 +29,8 @@ class ShownAsked(Struct, frozen=True):
 
 
 class ShownCause(Struct, frozen=True):
+    """One reason why an object is replaced."""
+
     path: str
     """Empty for a cause that is no attribute. Otherwise the explanation continues it as a sentence."""
     policy: str
@@ -33,7 +38,8 @@ class ShownCause(Struct, frozen=True):
     verdict: Verdict
     stored: str | None = None
     planned: str | None = None
-    """Both as text: a string as it is, anything else as JSON. None where there is nothing to compare."""
+    """Both as text: a string as it is, anything else as JSON, and `…` for keys, elements and lines that are the same
+    in both. None where there is nothing to compare."""
     sensitive: bool = False
     origin: str | None = None
     """Where the planned value starts, if not in the argument itself: `data.azurerm_route_table.egress.id`."""
@@ -50,11 +56,18 @@ class ShownRemedy(Struct, frozen=True):
     masking: bool
     patchable: bool = False
     """`tfguard fix` can try it."""
-    command: str | None = None
-    """Quoted for a POSIX shell."""
+    words: tuple[str, ...] = ()
+    """A command for the user to run."""
+
+    @property
+    def command(self) -> str | None:
+        """Quoted for a POSIX shell."""
+        return shlex.join(self.words) or None
 
 
 class Finding(Struct, frozen=True):
+    """One object that a plan replaces or destroys, with its verdict, its loss and the gate's decision."""
+
     address: str
     type: str
     action: Action
@@ -79,13 +92,23 @@ class Finding(Struct, frozen=True):
     def blocked(self) -> bool:
         return self.decision.blocked
 
+    @property
+    def deciding(self) -> tuple[ShownCause, ...]:
+        """The causes that give it its verdict."""
+        return tuple(cause for cause in self.causes if cause.verdict is self.verdict) or self.causes
+
+    @property
+    def mistake(self) -> str | None:
+        """The one slip that accounts for its verdict, if there is one."""
+        return next((cause.mistake for cause in self.deciding if cause.mistake), None)
+
 
 class Report(Struct, frozen=True):
     """The outcome for one plan."""
 
     name: str
     findings: tuple[Finding, ...] = ()
-    """In the plan's order. A plain destroy has one only if a `protect` block matches it."""
+    """In the plan's order."""
     notices: tuple[str, ...] = ()
     errored: bool = False
     """The plan failed, so its findings are incomplete and it never passes."""

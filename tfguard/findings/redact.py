@@ -1,196 +1,197 @@
 """The one place where an assessment's raw values become something that may be shown or written."""
 
-import shlex
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from msgspec.structs import replace
+from msgspec import Struct
 
-from tfguard.findings.finding import Finding, Location, ShownAsked, ShownCause, ShownRemedy
+from tfguard.findings.excerpt import GAP, Excerpt
+from tfguard.findings.finding import Finding, ShownAsked, ShownCause, ShownRemedy
+from tfguard.findings.places import Places
+from tfguard.findings.plan_patch import Operation, PlanPatcher
 from tfguard.gate.decision import Decision
-from tfguard.hcl.modules import calls_of
-from tfguard.hcl.syntax import Span
 from tfguard.judge.allowed_remedies import allowed_remedies
-from tfguard.judge.assessment import Asked, Assessment, Cause
+from tfguard.judge.assessment import UNASKED, Asked, Assessment, Cause
+from tfguard.plan.credentials import credentials_in
 from tfguard.plan.model import Change
-from tfguard.plan.secrets import HIDDEN, SECRET_NAME, Secrets, marked_depth
-from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, leaves, path_text, value_text
+from tfguard.plan.secrets import HIDDEN, Secrets, has_secret_name, marked_depth
+from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, path_text, value_text
 from tfguard.policy import Ignore, NarrowDependsOn, Remedy, RenameArgument, SetValue, Wrap, ignoring
-from tfguard.trace.terms import Given, Omitted, Reference, Term, bare, way, within
+from tfguard.trace.terms import Given, Reference, Term, within
 from tfguard.trace.tracer import Tracer
-from tfguard.workdir.repository import relative
+
+_SHORTEST_QUOTE = 6
+"""A shorter part of a value is in a sentence by chance."""
+
+
+class _View(Struct, frozen=True):
+    """What may be shown of one cause's path and values."""
+
+    path: AttributePath
+    stored: str | None = None
+    planned: str | None = None
+    secret: bool = False
+    """A value is or holds a secret."""
+    left_out: tuple[str, ...] = ()
+    """The parts that are the same in both values, the longest first."""
 
 
 class Redactor:
-    """Turns an assessment into a finding, which holds no secret."""
+    """Turns an assessment into a finding, which holds no secret and no more of a value than Terraform's plan."""
 
     def __init__(self, tracer: Tracer, secrets: Secrets, base: Path, program: str) -> None:
         self._tracer = tracer
         self._secrets = secrets
-        self._base = base
         self._program = program
-        self._positions = {change: index for index, change in enumerate(tracer.plan.changes)}
-        self._files: dict[Path, str] = {}
+        self._places = Places(tracer, base)
+        self._patcher = PlanPatcher(tracer.plan, secrets)
+
+    def hides_a_value(self, assessment: Assessment) -> bool:
+        """Whether a secret is in one of the values that force the change, or one of them is made from a secret."""
+        return any(self._view(assessment, cause).secret for cause in assessment.causes)
 
     def remedies(self, assessment: Assessment, cause: Cause) -> list[Remedy]:
         """Those that suit the verdict and put no part of a secret into a summary, a command or a file."""
-        remedies = allowed_remedies(assessment.verdict, cause.remedies)
-        if (shown := self._secret_path(assessment, cause)) is not None:
-            return [safe for remedy in remedies if (safe := _without_values(remedy, cause, shown))]
-        values = ([edit.value for edit in item.edits if isinstance(edit, SetValue)] for item in remedies)
-        return [
-            item
-            for item, held in zip(remedies, values, strict=True)
-            if not self._secrets.within([*held, *item.command[2:]]) or not cause.path
-        ]
+        suited = allowed_remedies(assessment.verdict, cause.remedies)
+        return self._safe(suited, cause, self._view(assessment, cause))
 
     def finding(self, assessment: Assessment, decision: Decision) -> Finding:
-        change, causes = assessment.change, assessment.causes
-        remedies = (remedy for cause in causes if not cause.inherited for remedy in self.remedies(assessment, cause))
-        patched = [cause for cause in causes if cause.patch]
-        shown = [cause for cause in patched if self._may_show(assessment, cause)]
+        causes: list[ShownCause] = []
+        remedies: list[ShownRemedy] = []
+        operations: list[Operation] = []
+        withheld = False
+        for cause in assessment.causes:
+            view = self._view(assessment, cause)
+            causes.append(self._shown_cause(assessment, cause, view))
+            if _is_worth_mending(assessment, cause):
+                safe = self._safe(allowed_remedies(assessment.verdict, cause.remedies), cause, view)
+                remedies += [self._shown_remedy(remedy, view) for remedy in safe]
+            if cause.patch:
+                shown = None if view.secret else self._patcher.operations(assessment, cause)
+                withheld = withheld or shown is None
+                operations += shown or []
         return Finding(
-            address=change.address,
-            type=change.type,
+            address=assessment.change.address,
+            type=assessment.change.type,
             action=assessment.action,
             verdict=assessment.verdict,
             decision=decision,
             root=assessment.root,
-            location=self._place(assessment),
-            causes=tuple(dict.fromkeys(self._cause(assessment, cause) for cause in causes)),
-            remedies=tuple(dict.fromkeys(map(self._advice, remedies))),
+            location=self._places.of_assessment(assessment),
+            causes=tuple(dict.fromkeys(causes)),
+            remedies=tuple(dict.fromkeys(remedies)),
             new_address=assessment.successor.address if assessment.successor else None,
-            deposed=change.deposed,
-            normalisation=tuple(op for cause in shown for op in self._on_plan(assessment.successor or change, cause)),
-            normalisation_withheld=len(shown) < len(patched),
+            deposed=assessment.change.deposed,
+            normalisation=tuple(operations),
+            normalisation_withheld=withheld,
         )
 
-    def _secret_path(self, assessment: Assessment, cause: Cause) -> AttributePath | None:
-        """None if the values may be shown; else as much of the path as may be."""
+    def _view(self, assessment: Assessment, cause: Cause) -> _View:
         if not cause.path:
-            return None
-        sides = (assessment.change, *([assessment.successor] if assessment.successor else []))
+            return _View(())
+        sides = [side for side in (assessment.change, assessment.successor) if side]
         depths = [depth for side in sides if (depth := marked_depth(side, cause.path)) is not None]
         depths += [depth for depth, step in enumerate(cause.path) if depth and self._secrets.within(step)]
         if depths:
-            return cause.path[: max(min(depths), 1)]
-        values = [cause.stored, cause.planned]
-        steps = {step for path, value in leaves(values, cause.path) if isinstance(value, str) for step in path}
-        named = any(isinstance(step, str) and SECRET_NAME.search(step) for step in steps)
-        return cause.path if named or self._secrets.within(values) or self._made_from_secret(sides[-1], cause) else None
+            return _hidden(cause, cause.path[: max(min(depths), 1)])
+        if self._secrets.copied_into([cause.stored, cause.planned]) or self._made_from_secret(sides[-1], cause):
+            return _hidden(cause, cause.path)
+        named = any(has_secret_name(side, cause.path) for side in sides)
+        old, new = (sorted(credentials_in(value, named=named)) for value in (cause.stored, cause.planned))
+        if old != new or (old and named):
+            return _hidden(cause, cause.path)
+        # Credentials that stay as they are need not hide the change beside them.
+        excerpt, scrub = Excerpt(cause.stored, cause.planned), Secrets(old).scrub
+        left_out = {text.strip() for text in excerpt.left_out_texts() if len(text.strip()) >= _SHORTEST_QUOTE}
+        stored, planned = excerpt.stored, excerpt.planned
+        if old:
+            stored, planned = scrub(stored), scrub(planned)
+        return _View(cause.path, stored, planned, bool(old), tuple(sorted(left_out, key=len, reverse=True)))
 
     def _made_from_secret(self, change: Change, cause: Cause) -> bool:
         """An unmarked copy of a secret is still one after any function."""
         if not self._secrets or cause.after is None:
             return False
         term = self._tracer.argument(change.parsed, cause.path, cause.after)
-        inputs: list[Term] = [*within(term, Given), *(ref for ref in within(term, Reference) if ref.path)]
-        changes = ((self._tracer.plan.current.get(str(ref.address)), ref.path) for ref in within(term, Reference))
-        stored = [at(upstream.before, path) for upstream, path in changes if upstream and path]
-        return self._secrets.within([*stored, *map(self._tracer.evaluator.value, inputs)])
+        references = [reference for reference in within(term, Reference) if reference.path]
+        inputs: list[Term] = [*within(term, Given), *references]
+        values = list(map(self._tracer.evaluator.value, inputs))
+        for reference in references:
+            if upstream := self._tracer.plan.current.get(str(reference.address)):
+                values.append(at(upstream.before, reference.path))
+        return self._secrets.copied_into(values)
 
-    def _may_show(self, assessment: Assessment, cause: Cause) -> bool:
-        """A normalisation may touch other paths than the one that it was asked about."""
-        touched = (replace(cause, path=(op["path"].split("/")[1],), stored=op.get("value")) for op in cause.patch)
-        others = (item for item in touched if item.path != cause.path[:1])
-        return all(
-            self._secret_path(assessment, item) is None for item in (cause, *others)
-        ) and not self._secrets.within([op.get("value") for op in cause.patch])
+    def _safe(self, remedies: list[Remedy], cause: Cause, view: _View) -> list[Remedy]:
+        if view.secret:
+            return [safe for remedy in remedies if (safe := _without_values(remedy, cause, view.path))]
+        if not cause.path:
+            return remedies
+        return [remedy for remedy in remedies if not self._secrets.within(_values_of(remedy))]
 
-    def _cause(self, assessment: Assessment, cause: Cause) -> ShownCause:
-        shown, scrub = self._secret_path(assessment, cause), self._secrets.scrub
-        values: list[str | None] = [None, None]
+    def _shown_cause(self, assessment: Assessment, cause: Cause, view: _View) -> ShownCause:
+        compared = cause.after is not None
         start = None
-        if cause.after is not None:
-            values = [
-                HIDDEN if shown and value is not UNKNOWN else _text(value) for value in (cause.stored, cause.planned)
-            ]
+        if compared:
             subject = assessment.successor or assessment.change
             start = self._tracer.start(self._tracer.argument(subject.parsed, cause.path, cause.after))
+        # Only a policy's explanation can quote a value, and a policy's description never does.
+        may_quote = view.secret or any(part in cause.explanation for part in view.left_out)
         return ShownCause(
-            path=path_text(shown or cause.path),
+            path=path_text(view.path),
             policy=cause.policy,
-            explanation=scrub((shown and cause.plain) or cause.explanation),
+            explanation=self._secrets.scrub(cause.plain if may_quote and cause.plain else cause.explanation),
             verdict=cause.verdict,
-            stored=values[0],
-            planned=values[1],
-            sensitive=shown is not None,
+            stored=view.stored if compared else None,
+            planned=view.planned if compared else None,
+            sensitive=view.secret,
             origin=start[0] if start else None,
-            origin_location=self._location(start[1]) if start else None,
-            asked=self._asked(cause.asked) if cause.asked else None,
-            mistake=scrub(cause.mistake) or None,
+            origin_location=self._places.of_span(start[1]) if start else None,
+            asked=self._shown_asked(cause.asked) if cause.asked else None,
+            mistake=self._secrets.scrub(cause.mistake) or None,
         )
 
-    def _asked(self, asked: Asked) -> ShownAsked:
+    def _shown_asked(self, asked: Asked) -> ShownAsked:
         scrub = self._secrets.scrub
-        location = Location(relative(asked.file, self._base), asked.line or 1) if asked.file else None
+        location = self._places.of_line(asked.file, asked.line or 1) if asked.file else None
         return ShownAsked(scrub(asked.because), asked.commit, asked.subject and scrub(asked.subject), location)
 
-    def _advice(self, remedy: Remedy) -> ShownRemedy:
-        words = (self._program, *remedy.command[1:]) if remedy.command[:1] == ("terraform",) else remedy.command
-        return ShownRemedy(
-            self._secrets.scrub(remedy.summary), remedy.masking, bool(remedy.edits), shlex.join(words) or None
-        )
+    def _shown_remedy(self, remedy: Remedy, view: _View) -> ShownRemedy:
+        words = remedy.command
+        if words[:1] == ("terraform",):
+            words = (self._program, *words[1:])
+        summary, name = remedy.summary, path_text(view.path)
+        for part in view.left_out:
+            if part not in name:
+                summary = summary.replace(part, GAP)
+                words = tuple(word.replace(part, GAP) for word in words)
+        return ShownRemedy(self._secrets.scrub(summary), remedy.masking, bool(remedy.edits), words)
 
-    def _place(self, assessment: Assessment) -> Location | None:
-        """The forcing argument if there is one, else the block; for a downloaded module, the user's call of it."""
-        address, configuration = (assessment.successor or assessment.change).parsed, self._tracer.configuration
-        spans: list[Span | None] = []
-        for cause in assessment.causes:
-            if cause.after is not None and cause.verdict is assessment.verdict:
-                for depth in range(len(cause.path), 0, -1):
-                    term = self._tracer.argument(address, cause.path[:depth], cause.after)
-                    first = next(way(term), None)
-                    if first and first.expr and not first.name and not isinstance(bare(term), Omitted):
-                        spans.append(first.expr.span)
-        calls = calls_of(address.module)
-        blocks = [configuration.declaration(address)]
-        blocks += [configuration.block(calls[:depth], "module", calls[depth]) for depth in reversed(range(len(calls)))]
-        spans += [block.span for block in blocks if block]
-        return self._location(next((span for span in spans if span and span.file.home), None))
 
-    def _location(self, span: Span | None) -> Location | None:
-        if span is None:
-            return None
-        path = span.file.home or span.file.path
-        if path not in self._files:
-            self._files[path] = relative(path, self._base)
-        return Location(self._files[path], span.line)
+def _is_worth_mending(assessment: Assessment, cause: Cause) -> bool:
+    """An inherited cause is mended upstream, and a respelling beside a real change keeps no object."""
+    return not cause.inherited and (assessment.verdict in UNASKED or cause.verdict not in UNASKED or not cause.path)
 
-    def _on_plan(self, change: Change, cause: Cause) -> Iterator[dict[str, Any]]:
-        prefix = f"/resource_changes/{self._positions[change]}/change/after"
-        for op in cause.patch:
-            pointers = {key: prefix + op[key] for key in ("path", "from") if key in op}
-            yield op | pointers | ({"value": _as_planned(op["value"])} if "value" in op else {})
+
+def _hidden(cause: Cause, path: AttributePath) -> _View:
+    return _View(path, HIDDEN, value_text(UNKNOWN) if cause.planned is UNKNOWN else HIDDEN, secret=True)
+
+
+def _values_of(remedy: Remedy) -> list[Value]:
+    return [*(edit.value for edit in remedy.edits if isinstance(edit, SetValue)), *remedy.command[2:]]
 
 
 def _without_values(remedy: Remedy, cause: Cause, shown: AttributePath) -> Remedy | None:
     """A policy's own words may quote part of the secret, so the summary is made anew from the edit."""
-    secret = value_text([cause.stored, cause.planned]).casefold()
+    wraps = [edit for edit in remedy.edits if isinstance(edit, Wrap)]
+    if wraps and len(wraps) == len(remedy.edits):
+        secret = value_text([cause.stored, cause.planned]).casefold()
+        texts = (str(argument).casefold() for wrap in wraps for argument in wrap.arguments)
+        if any(len(text) > 2 and text in secret for text in texts):
+            return None
+        calls = ", ".join(f"{wrap.function}()" for wrap in wraps)
+        return Remedy(f"normalise {path_text(shown)} with {calls}", remedy.edits, remedy.masking)
     match remedy.edits:
         case (Ignore(path),):
             return ignoring(min(path, shown, key=len))
-        case (Wrap(), *_) if len(wraps := [edit for edit in remedy.edits if isinstance(edit, Wrap)]) == len(
-            remedy.edits
-        ):
-            texts = (str(argument).casefold() for wrap in wraps for argument in wrap.arguments)
-            if not any(len(text) > 2 and text in secret for text in texts):
-                calls = ", ".join(f"{wrap.function}()" for wrap in wraps)
-                return Remedy(f"normalise {path_text(shown)} with {calls}", remedy.edits, remedy.masking)
         case (NarrowDependsOn(), *_) | (RenameArgument(),):
             return remedy
     return None if cause.plain or remedy.edits or remedy.command else remedy
-
-
-def _text(value: Value) -> str:
-    return value if isinstance(value, str) else value_text(value)
-
-
-def _as_planned(value: Value) -> Value:
-    """As plan JSON writes a value: an unknown key left out, an unknown element null."""
-    if isinstance(value, dict):
-        return {key: _as_planned(item) for key, item in value.items() if item is not UNKNOWN}
-    if isinstance(value, list):
-        return list(map(_as_planned, value))
-    return None if value is UNKNOWN else value

@@ -1,4 +1,4 @@
-"""Credentials that nobody marked, recognised by their name or their form. Reports, commands and patches all ask here."""
+"""Credentials that nobody marked, recognised by name or form. Reports, commands and patches all ask here."""
 
 import base64
 import re
@@ -120,7 +120,7 @@ def credential_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def looks_generated(text: str) -> bool:
-    """Whether the whole text could be a key drawn at random. So could an ID, so this is only for what no plan prints."""
+    """Whether the whole text could be a key drawn at random. So could an ID, so it is only for what no plan prints."""
     return bool(_TOKEN.fullmatch(text)) and len(_RUN.findall(text)) * 4 > len(text)
 
 

@@ -23,18 +23,25 @@ def render_diff(patch: Patch, base: Path, shows_secret: Secret) -> bytes | None:
     """None if a hunk would show a secret even with one line of context, the least that git accepts."""
     parts = []
     for name, file in sorted((relative(file.home, base), file) for file in patch.edited if file.home):
-        hunks = (list(_hunks(file.data, patch.edited[file], context)) for context in (3, 1))
-        safe = (
-            lines for lines in hunks if not any(line[0] in b" +-" and shows_secret(file, line[1:]) for line in lines)
-        )
-        if (lines := next(safe, None)) is None:
+        lines = _safe_hunks(file, patch.edited[file], shows_secret)
+        if lines is None:
             return None
         old, new = _quoted(f"a/{name}"), _quoted(f"b/{name}")
-        is_new = file.home is not None and not file.home.exists()
-        parts += [b"diff --git %s %s\n" % (old, new), b"new file mode 100644\n" * is_new]
-        parts += [b"--- %s\n+++ %s\n" % (b"/dev/null" if is_new else old, new)]
+        parts.append(b"diff --git %s %s\n" % (old, new))
+        if file.home and file.home.exists():
+            parts.append(b"--- %s\n+++ %s\n" % (old, new))
+        else:
+            parts.append(b"new file mode 100644\n--- /dev/null\n+++ %s\n" % new)
         parts += [line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines]
     return b"".join(parts)
+
+
+def _safe_hunks(file: File, edited: bytes, shows_secret: Secret) -> list[bytes] | None:
+    for context in (3, 1):
+        lines = list(_hunks(file.data, edited, context))
+        if not any(shows_secret(file, line[1:]) for line in lines if not line.startswith(b"@@")):
+            return lines
+    return None
 
 
 def _hunks(old: bytes, new: bytes, context: int) -> Iterator[bytes]:

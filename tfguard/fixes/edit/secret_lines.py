@@ -1,41 +1,56 @@
 """Which lines of the user's files would show a secret. A diff's context lines are raw source."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from tfguard.hcl.syntax import Call, File, Span, constant
+from tfguard.hcl.syntax import Block, Call, Expr, File, Span, constant
 from tfguard.plan.address import Call as ModuleCall
+from tfguard.plan.credentials import credential_spans, is_secret_name, looks_generated
 from tfguard.plan.quoting import unescape
-from tfguard.plan.secrets import SECRET_NAME
 from tfguard.plan.values import leaves
 from tfguard.review import Review
 from tfguard.trace.terms import Given, Known, Term, within
 
-_ASSIGNMENT = re.compile(r"""([\w-]+)"?\s*[=:]\s*["']?(?!\$\{|[a-z_][\w-]*\.[a-z_]|(?:null|true|false)\b)[^\s"']""")
-"""A name that is given a value of its own, in HCL or in a script or document inside a string; not a reference."""
+_STRING = re.compile(r'"([^"]*)"')
 
 
 class Exposure:
+    """Tells the lines of the user's files that a diff must not show."""
+
     def __init__(self, review: Review) -> None:
         self._review = review
         self._lines: dict[File, set[bytes]] = {}
 
     def shows_secret(self, file: File, line: bytes) -> bool:
         text = line.decode(errors="replace")
-        if self._review.secrets.within([text, unescape(text)]):
-            return True
-        if any(SECRET_NAME.search(name) for name in _ASSIGNMENT.findall(text)):
+        strings = _STRING.findall(text)
+        if self._review.secrets.within([text, unescape(text), *strings]) or any(map(self._is_key, strings)):
             return True
         if file not in self._lines:
-            lines = file.data.split(b"\n")
-            spans = self._spans.get(file.path, ())
-            self._lines[file] = {
-                line for span in spans for line in lines[span.line - 1 : span.line + span.text.rstrip().count("\n")]
-            }
+            self._lines[file] = self._secret_lines(file)
         return line.removesuffix(b"\n") in self._lines[file]
+
+    def _is_key(self, text: str) -> bool:
+        """What looks drawn at random may be a key under any name, unless a report shows it anyway."""
+        return looks_generated(text) and text not in self._reported
+
+    @cached_property
+    def _reported(self) -> str:
+        causes = (cause for finding in self._review.report.findings for cause in finding.causes)
+        return "\n".join({text for cause in causes for text in (cause.stored, cause.planned) if text})
+
+    def _secret_lines(self, file: File) -> set[bytes]:
+        """Those that only the rest of the file gives away, such as the body of a private key."""
+        text, lines = file.data.decode(errors="replace"), file.data.split(b"\n")
+        ends = [match.start() for match in re.finditer("\n", text)]
+        ranges = [(bisect_left(ends, start), bisect_left(ends, end - 1)) for start, end in credential_spans(text)]
+        for span in self._spans.get(file.path, ()):
+            ranges.append((span.line - 1, span.line - 1 + span.text.rstrip().count("\n")))
+        return {line for first, last in ranges for line in lines[first : last + 1]}
 
     @cached_property
     def _spans(self) -> dict[Path, list[Span]]:
@@ -46,21 +61,21 @@ class Exposure:
 
     def _declared(self) -> Iterator[Span | None]:
         """Ephemeral values and provider credentials are in no plan."""
-        configuration = self._review.configuration
-        for calls, module in configuration.walk():
+        for calls, module in self._review.configuration.walk():
             for block in module.blocks:
-                if block.type == "variable" and any(constant(block.expr(flag)) for flag in ("sensitive", "ephemeral")):
-                    call = configuration.block(calls[:-1], "module", calls[-1]) if calls else None
-                    bodies = [call.body] if call else configuration.variable_files
-                    given = (body.attributes.get(block.labels[0]) for body in bodies)
-                    exprs = [block.expr("default"), *(attribute.expr for attribute in given if attribute)]
-                    yield from (
-                        node.span for expr in exprs if expr for node in expr.walk() if constant(node) and node.span
-                    )
-                for expr in block.expressions():
-                    yield from (
-                        node.span for node in expr.walk() if isinstance(node, Call) and node.name == "sensitive"
-                    )
+                if _is_secret_variable(block):
+                    nodes = (node for expr in self._values_of(calls, block) for node in expr.walk())
+                    yield from (node.span for node in nodes if constant(node))
+                nodes = (node for expr in block.expressions() for node in expr.walk())
+                yield from (node.span for node in nodes if isinstance(node, Call) and node.name == "sensitive")
+
+    def _values_of(self, calls: tuple[str, ...], variable: Block) -> list[Expr]:
+        """Its default, and what the module's call or the variable files give it."""
+        configuration = self._review.configuration
+        call = configuration.block(calls[:-1], "module", calls[-1]) if calls else None
+        bodies = [call.body] if call else configuration.variable_files
+        given = (body.attributes.get(variable.labels[0]) for body in bodies)
+        return list(filter(None, [variable.expr("default"), *(attribute.expr for attribute in given if attribute)]))
 
     def _feeding_secrets(self) -> Iterator[Span | None]:
         """Text that becomes a secret only further on: through a local, a function or a template."""
@@ -85,6 +100,10 @@ class Exposure:
             while blocks:
                 body = blocks.pop().body
                 blocks += body.blocks
-                yield from (
-                    scope.term(item.expr, {}) for name, item in body.attributes.items() if SECRET_NAME.search(name)
-                )
+                yield from (scope.term(item.expr, {}) for name, item in body.attributes.items() if is_secret_name(name))
+
+
+def _is_secret_variable(block: Block) -> bool:
+    if block.type != "variable":
+        return False
+    return is_secret_name(block.labels[0]) or any(constant(block.expr(flag)) for flag in ("sensitive", "ephemeral"))

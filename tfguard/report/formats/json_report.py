@@ -7,12 +7,21 @@ import msgspec
 from msgspec import Meta, Struct
 
 from tfguard.findings.finding import Finding as ShownFinding
-from tfguard.findings.finding import Location, ShownCause, ShownRemedy
+from tfguard.findings.finding import Location, ShownCause
 from tfguard.gate.decision import Decision
 from tfguard.judge.assessment import Action
 from tfguard.policy import Verdict
 from tfguard.report.escaping import json_text
 from tfguard.report.outcome import Entry, Outcome, is_blocked
+
+
+class Remedy(Struct):
+    """One way to keep the object, or to go on safely."""
+
+    summary: str
+    masking: Annotated[bool, Meta(description="It may hide or undo a real change.")]
+    patchable: Annotated[bool, Meta(description="`tfguard fix` can try it.")]
+    command: Annotated[str | None, Meta(description="Quoted for a POSIX shell.")]
 
 
 class Finding(Struct):
@@ -24,7 +33,7 @@ class Finding(Struct):
     root: Annotated[str, Meta(description="The change furthest upstream that reaches it, or its own address.")]
     location: Location | None
     causes: tuple[ShownCause, ...]
-    remedies: Annotated[tuple[ShownRemedy, ...], Meta(description="Best first.")]
+    remedies: Annotated[tuple[Remedy, ...], Meta(description="Best first.")]
     plan: Annotated[str, Meta(description="The name of its entry in `plans`.")]
     type: str
     action: Action
@@ -79,7 +88,7 @@ def _finding(finding: ShownFinding, plan: str, entries: tuple[Entry, ...]) -> Fi
         root=finding.root,
         location=finding.location,
         causes=finding.causes,
-        remedies=finding.remedies,
+        remedies=tuple(Remedy(it.summary, it.masking, it.patchable, it.command) for it in finding.remedies),
         plan=plan,
         type=finding.type,
         action=finding.action,
