@@ -12,7 +12,6 @@ from tfguard.plan.model import Change, Plan
 from tfguard.plan.values import AttributePath
 from tfguard.policy import Remedy, Verdict
 from tfguard.providers.types import kind_of
-from tfguard.terraform.flags import parse_flags
 from tfguard.terraform.stack import Stack
 
 _REASONS = {
@@ -78,14 +77,14 @@ class Destroys:
 
     @cached_property
     def _is_destroy_plan(self) -> bool:
-        """Plan JSON does not name its mode, and `apply -destroy FILE` ignores the flag, so the changes must show it."""
+        """Plan JSON does not name its mode, and a flag says nothing of a saved plan, so the changes must show it."""
         managed = [change for change in self._plan.current.values() if change.parsed.mode == "managed"]
         deletes = [change for change in managed if change.actions == ("delete",)]
         if not deletes or any(change.action_reason for change in deletes):
             return False
         if any(change.after is not None for change in managed):
             return False
-        if parse_flags(self._stack.flags).on("destroy"):
+        if self._stack.destroying:
             return True
         # Any other plan gives a reason for deleting an object whose block is still there.
         gives_reasons = self._plan.document.format_version not in _FORMATS_WITHOUT_REASONS

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from tfguard.hcl.syntax import Name
+from tfguard.judge.moves.keys import depends_on_key, is_rekeyed
 from tfguard.plan.address import Address
 from tfguard.plan.model import Change
 from tfguard.plan.values import UNKNOWN, AttributePath, at, leaves
-from tfguard.providers.catalogue import name_attributes
+from tfguard.providers.types import name_of, name_paths, row_of
 from tfguard.trace.terms import Reference, within
 from tfguard.trace.tracer import Tracer
 
@@ -20,6 +20,8 @@ _IDENTIFYING = re.compile(
 
 
 class Evidence:
+    """Tells a move from one object that leaves while a like one arrives."""
+
     def __init__(self, tracer: Tracer) -> None:
         self._tracer = tracer
 
@@ -27,36 +29,28 @@ class Evidence:
         """`texts` are the arguments that hold text."""
         was, now = old.parsed, new.parsed
         telling = {name for name in texts if _IDENTIFYING.search(name)}
-        if was.block != now.block:
-            inside = was.module[: len(now.module)] == now.module[: len(was.module)]
-            return bool(telling) or (inside and was[1:] == now[1:]) or self._keeps_its_users(old, new)
-        if list(map(type, was.keys)) != list(map(type, now.keys)):
+        if is_rekeyed(was, now):
+            return self._survives_new_key(old, new, telling)
+        if was.block == now.block:
             return True  # The block went from one of nothing, count and for_each to another.
-        # A new key may be meant as a new object, as in a rotation. What is the same for every key says nothing.
-        return any(name in name_attributes(old.type)[0] or self._differs_by_key(was, now, name) for name in telling)
+        inside = was.module[: len(now.module)] == now.module[: len(was.module)]
+        mistyped = old.action_reason == "delete_because_no_move_target"
+        return bool(telling) or mistyped or (inside and was[1:] == now[1:]) or self._keeps_its_users(old, new)
 
     def staying(self, address: Address) -> list[Change]:
         """A few instances of its block that the plan keeps."""
         return self._survivors[address.block][:5]
 
-    def _differs_by_key(self, was: Address, now: Address, argument: str) -> bool:
-        block = self._tracer.configuration.declaration(now)
-        if block is None:
-            return False
-        nested = (
-            expr
-            for inner in block.body.blocks
-            if argument in (inner.type, *inner.labels)
-            for expr in inner.expressions()
-        )
-        names = {
-            node.name
-            for expr in (block.expr(argument), *nested)
-            if expr
-            for node in expr.walk()
-            if isinstance(node, Name)
-        }
-        return bool(names if was.module != now.module else names & {"each", "count"})
+    def _survives_new_key(self, old: Change, new: Change, telling: set[str]) -> bool:
+        """A new key may be meant as a new object, as in a rotation. What is the same for every key says nothing."""
+        was, now = old.parsed, new.parsed
+        if name_of(new.type, new.after) and any(path[0] in telling for path in name_paths(new.type)):
+            return True
+        row = row_of(new.type)
+        if row and any(isinstance(a, str) and a != b for a, b in zip(was.keys, now.keys, strict=True)):
+            # `keepers` say when to make a new secret, and not whose it is.
+            telling = telling - {path[0] for path in row.paths_with("trigger")}
+        return any(depends_on_key(self._tracer.configuration, was, now, name) for name in telling)
 
     def _keeps_its_users(self, old: Change, new: Change) -> bool:
         """Something that holds a result of the old object now refers to that result of the new one."""
@@ -67,7 +61,9 @@ class Evidence:
     def _users(self) -> dict[Address, list[tuple[AttributePath, str]]]:
         found = defaultdict(list)
         for change in self._tracer.plan.changes:
-            for path, value in leaves(change.after) if change.replaces or change.actions == ("update",) else ():
+            if not change.replaces and change.actions != ("update",):
+                continue
+            for path, value in leaves(change.after):
                 if value is UNKNOWN and isinstance(stored := at(change.before, path), str):
                     for reference in within(self._tracer.argument(change.parsed, path, change.after), Reference):
                         found[reference.address].append((reference.path, stored))

@@ -4,72 +4,71 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from msgspec import Struct
-
 from tfguard.judge.causes.data_sources import DataSources
 from tfguard.judge.causes.last_apply import has_placeholder
 from tfguard.judge.causes.stored_values import StoredValues
+from tfguard.judge.ignored_paths import ignored_paths
+from tfguard.judge.moves.candidates import candidates, may_pair
 from tfguard.judge.moves.evidence import Evidence
+from tfguard.judge.moves.facts import NOT_COMPARED, Facts, Wanted, facts_of, unset_in_blocks
+from tfguard.judge.moves.keys import is_rekeyed
+from tfguard.judge.moves.mistakes import with_mistakes
+from tfguard.judge.moves.names import cloud_name, imported_again, labels, same_scope
 from tfguard.judge.moves.pairs import Moves, Pair
 from tfguard.plan.address import Address
 from tfguard.plan.model import Change
-from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, is_empty, is_known, leaves, value_text
-from tfguard.providers.catalogue import name_attributes
-from tfguard.providers.successor_types import kind_of
-from tfguard.trace.terms import Omitted, Reference, Term, bare, within
+from tfguard.plan.values import UNKNOWN, AttributePath, Value, is_known, leaves
+from tfguard.providers.types import is_disposable
+from tfguard.trace.terms import Reference, Term, within
 from tfguard.trace.tracer import Tracer
-
-_NOT_COMPARED = frozenset({"tags_all", "terraform_labels", "effective_labels", "timeouts"})
-
-Facts = dict[AttributePath, Value]
-
-
-class _Wanted(Struct, frozen=True):
-    """What the stored object must look like, if this change only creates it again."""
-
-    facts: Facts
-    unknown: frozenset[AttributePath]
-    """Places that are not compared."""
-    doubt: bool
-    """One of them is an argument whose value could not be worked out."""
-
-    def leaves_open(self, path: AttributePath) -> bool:
-        return any(path[:length] in self.unknown for length in range(1, len(path) + 1))
 
 
 class Pairing:
-    """Matches destroyed objects with created ones by their arguments, or by their cloud name."""
+    """Matches destroyed objects with created ones, by the strongest evidence first."""
 
     def __init__(self, tracer: Tracer, data_sources: DataSources) -> None:
         self._tracer = tracer
         self._predecessors: dict[Change, Change | None] = {}
         # It sees each pair as soon as it is made, so a reference to a moved object gives its stored value.
         self._stored_values = StoredValues(tracer, data_sources, self._predecessors)
+        self._evidence = Evidence(tracer)
         self._pairs: dict[Change, Pair] = {}
+        self._ambiguous: dict[Change, Pair] = {}
         self._stored: dict[Change, Facts] = {}
         self._index: dict[Hashable, set[Change]] = defaultdict(set)
-        self._evidence = Evidence(tracer)
+        self._shapes: dict[str, dict[str, Value]] = defaultdict(dict)
+        """By type, a stored value for each attribute that any destroyed object has one for."""
+        self._arguments: dict[Change, dict[AttributePath, Term]] = {}
+        """For each created object, what is behind its arguments that are not known until apply."""
 
     def find(self) -> Moves:
-        olds, news = _candidates(self._tracer.plan.changes)
+        changes = self._tracer.plan.changes
+        self._pairs |= {old: Pair(new, "import") for old, new in imported_again(changes)}
+        olds, news = candidates(changes)
         for old in olds:
-            self._stored[old] = _facts(old.before)
-            self._index[old.type].add(old)
-            for fact in self._stored[old].items():
-                self._index[old.type, fact].add(old)
-        arguments = {new: self._unknown_arguments(new) for new in news if self._alike(new, _facts(new.after))}
-        wanted: dict[Change, _Wanted] = {}
-        for level in self._levels(arguments):
-            wanted |= {new: self._wanted(new, arguments[new]) for new in level}
-            self._match({new: wanted[new] for new in level})
-        self._match_names(olds, news, wanted)
-        self._promote_siblings()
-        return Moves(self._pairs, self._predecessors)
+            self._remember(old)
+        self._arguments = {new: self._unknown_arguments(new) for new in news}
+        for level in self._levels(self._arguments):
+            wanted = {new: self._wanted(new) for new in level}
+            self._match_arguments(wanted)
+            unmatched = (new for new in level if new not in self._predecessors)
+            self._match_arguments({new: self._loosened(new, wanted[new]) for new in unmatched})
+        self._match_names(olds, news)
+        self._match_neighbours(olds)
+        self._match_edited(olds, news)
+        return Moves(with_mistakes(self._ambiguous | self._pairs, self._tracer), self._predecessors)
+
+    def _remember(self, old: Change) -> None:
+        self._stored[old] = facts_of(old.before)
+        self._index[old.type].add(old)
+        for fact in self._stored[old].items():
+            self._index[old.type, fact].add(old)
+        self._shapes[old.type] |= {name: value for name, value in old.before.items() if value}
 
     def _unknown_arguments(self, new: Change) -> dict[AttributePath, Term]:
-        paths = (path for path, value in leaves(new.after) if value is UNKNOWN and path[0] not in _NOT_COMPARED)
+        paths = (path for path, value in leaves(new.after) if value is UNKNOWN and path[0] not in NOT_COMPARED)
         terms = {path: self._tracer.argument(new.parsed, path, new.after) for path in paths}
-        return {path: term for path, term in terms.items() if not isinstance(bare(term), Omitted)}
+        return {path: term for path, term in terms.items() if not self._tracer.is_omitted(term)}
 
     def _levels(self, arguments: dict[Change, dict[AttributePath, Term]]) -> Iterator[list[Change]]:
         """Whatever an object refers to is paired before it."""
@@ -86,83 +85,113 @@ class Pairing:
             yield list(level)
             sorter.done(*level)
 
-    def _wanted(self, new: Change, arguments: dict[AttributePath, Term]) -> _Wanted:
-        facts, doubt = _facts(new.after), False
+    def _wanted(self, new: Change) -> Wanted:
+        facts, doubtful = facts_of(new.after), set()
         unknown = {path for path, value in leaves(new.after) if value is UNKNOWN}
-        for path, term in arguments.items():
+        for path, term in self._arguments[new].items():
             former = self._stored_values.former(term)
             if is_known(former) and not has_placeholder(former):
-                facts |= _facts(former, path)
+                facts |= facts_of(former, path)
                 unknown.remove(path)
             else:
-                doubt = True
-        return _Wanted(facts, frozenset(unknown), doubt)
+                doubtful.add(path)
+        return Wanted(facts, frozenset(unknown), frozenset(doubtful))
 
-    def _alike(self, new: Change, facts: Facts) -> set[Change]:
-        """The stored objects that have the rarest of these facts."""
-        holders = (self._index.get((new.type, fact), set()) for fact in facts.items())
-        return min(holders, key=len, default=self._index[new.type])
+    def _loosened(self, new: Change, wanted: Wanted) -> Wanted:
+        """Without what differs although nobody edited it: `ignore_changes`, and blocks that the provider fills in."""
+        ignored = ignored_paths(self._tracer.configuration.declaration(new.parsed))
+        return wanted.leaving_open([*ignored, *unset_in_blocks(new.after, self._shapes[new.type])])
 
-    def _match(self, wanted: dict[Change, _Wanted]) -> None:
+    def _match_arguments(self, wanted: dict[Change, Wanted]) -> None:
         classes: dict[Hashable, list[Change]] = defaultdict(list)
         for new, want in wanted.items():
             family = new.parsed.block if new.replaces else None
-            classes[new.type, family, frozenset(want.facts.items()), want.unknown].append(new)
+            classes[new.type, family, frozenset(want.facts.items()), want.open_paths].append(new)
         matches = []
         for news in classes.values():
-            alike = (old for old in self._alike(news[0], wanted[news[0]].facts) if old not in self._pairs)
-            same = {old for old in alike if _may_pair(old, news[0]) and _agrees(self._stored[old], wanted[news[0]])}
+            same = self._fitting(news[0], wanted[news[0]])
             moved = sorted(same.difference(news), key=lambda old: old.address)
             matches.append((moved, [new for new in news if new not in same]))
-        claims = Counter(old for olds, news in matches for old in olds for _ in news[:1])
+        claims = Counter(old for olds, news in matches if news for old in olds)
         for olds, news in matches:
             for old, new in _unique([old for old in olds if claims[old] == 1], news, len(olds)):
-                strong = not wanted[new].doubt and self._is_identified(old, new, wanted[new])
-                self._record(old, Pair(new, "same" if strong else "weak"))
-            spare = [new for new in news if new not in self._predecessors and not new.replaces]
-            for old in olds if spare else ():
-                if old not in self._pairs and not old.replaces:
-                    self._pairs[old] = Pair(spare[0], "ambiguous")
+                self._record(old, Pair(new, "same" if self._is_identified(old, new, wanted[new]) else "weak"))
+            if spare := [new for new in news if new not in self._predecessors and not new.replaces]:
+                self._ambiguous |= {old: Pair(spare[0], "ambiguous") for old in olds if not old.replaces}
 
-    def _is_identified(self, old: Change, new: Change, wanted: _Wanted) -> bool:
+    def _fitting(self, new: Change, wanted: Wanted) -> set[Change]:
+        """The unpaired objects that look as wanted. Only those that have the rarest of its facts are compared."""
+        holders = (self._index.get((new.type, fact), set()) for fact in wanted.facts.items())
+        alike = (old for old in min(holders, key=len, default=self._index[new.type]) if old not in self._pairs)
+        return {old for old in alike if may_pair(old, new) and not wanted.differences(self._stored[old])}
+
+    def _is_identified(self, old: Change, new: Change, wanted: Wanted) -> bool:
+        if wanted.doubtful:
+            return False
         # When one user leaves and another joins, their objects may look just like those of the users who stay.
         twins = self._evidence.staying(old.parsed) if old.parsed.block == new.parsed.block else []
         texts = {str(path[0]) for path, value in wanted.facts.items() if isinstance(value, str)}
-        distinct = not any(_agrees(_facts(twin.before), wanted) for twin in twins)
+        distinct = all(wanted.differences(facts_of(twin.before)) for twin in twins)
         return self._evidence.identifies(old, new, texts if distinct else set())
 
-    def _match_names(self, olds: list[Change], news: list[Change], wanted: dict[Change, _Wanted]) -> None:
-        claimants: dict[Hashable, list[Change]] = defaultdict(list)
+    def _match_names(self, olds: list[Change], news: list[Change]) -> None:
+        claimants: dict[Hashable, dict[Change, Facts]] = defaultdict(dict)
         for new in news:
-            if new not in self._predecessors and (name := _cloud_name(new.type, new.after)):
-                claimants[name].append(new)
+            if new not in self._predecessors and (name := cloud_name(new.type, new.after)):
+                claimants[name][new] = self._wanted(new).facts
         for old in olds:
-            if old not in self._pairs and (name := _cloud_name(old.type, old.before)):
-                same = [new for new in claimants.get(name, ()) if _same_scope(old, new, wanted.get(new))]
-                if old not in same and (others := [new for new in same if not old.replaces or _may_pair(old, new)]):
-                    if len(others) == 1 and others[0] not in self._predecessors:
-                        self._record(old, Pair(others[0], "name", self._differing(old, others[0])))
-                    elif not old.replaces:
-                        self._pairs[old] = Pair(others[0], "ambiguous")
+            if old in self._pairs:
+                continue
+            named = claimants.get(cloud_name(old.type, old.before), {})
+            same = [new for new, facts in named.items() if same_scope(old.type, self._stored[old], facts)]
+            others = [new for new in same if not old.replaces or may_pair(old, new)]
+            if old in same or not others:
+                continue
+            if len(others) == 1 and others[0] not in self._predecessors:
+                self._record(old, Pair(others[0], "name", self._differing(old, others[0])))
+            elif not old.replaces:
+                self._ambiguous[old] = Pair(others[0], "ambiguous")
+
+    def _match_neighbours(self, olds: list[Change]) -> None:
+        """When one object of a module instance has surely moved, its neighbours under the same names have too."""
+        targets = defaultdict(set)
+        for old, pair in self._pairs.items():
+            if pair.evidence in ("same", "name") and old.parsed[1:] == pair.new.parsed[1:]:
+                targets[old.parsed.module].add(pair.new.parsed.module)
+        moved = {module: others.pop() for module, others in targets.items() if len(others) == 1}
+        for old in olds:
+            was, pair = old.parsed, self._pairs.get(old)
+            if moved.get(was.module, was.module) == was.module or (pair and pair.evidence != "weak"):
+                continue
+            new = self._tracer.plan.current.get(str(was._replace(module=moved[was.module])))
+            if new is None or new not in self._arguments or self._predecessors.get(new, old) is not old:
+                continue
+            if pair and pair.new is not new:
+                continue
+            if not (differing := self._differing(old, new)):
+                self._record(old, Pair(new, "same"))
+            elif _may_be_edited(old) and not new.replaces and not _has_other_name(old, new):
+                self._record(old, Pair(new, "edited", differing))
+
+    def _match_edited(self, olds: list[Change], news: list[Change]) -> None:
+        """A rename together with an edit: the two share a label that no other has, or are the last of their type."""
+        olds = [old for old in olds if old not in self._pairs and _may_be_edited(old)]
+        news = [new for new in news if new not in self._predecessors and not new.replaces]
+        old_marks = _sole_holders({old: _marks(old, self._stored[old]) for old in olds})
+        new_marks = _sole_holders({new: _marks(new, facts_of(new.after)) for new in news})
+        for mark, old in old_marks.items():
+            new = new_marks.get(mark)
+            if new and old not in self._pairs and new not in self._predecessors and _may_be_renamed(old, new):
+                self._record(old, Pair(new, "edited", self._differing(old, new)))
+        last_olds = _singles([old for old in olds if old not in self._pairs], lambda address: address.type)
+        last_news = _singles([new for new in news if new not in self._predecessors], lambda address: address.type)
+        for type, old in last_olds.items():
+            if (new := last_news.get(type)) and _may_be_renamed(old, new):
+                self._ambiguous.setdefault(old, Pair(new, "weak"))
 
     def _differing(self, old: Change, new: Change) -> tuple[AttributePath, ...]:
-        arguments = self._unknown_arguments(new)
-        stored, wanted = self._stored[old], self._wanted(new, arguments)
-        paths = [path for path in arguments if path in wanted.unknown]
-        paths += [path for path in wanted.facts if stored.get(path) != wanted.facts[path]]
-        paths += [path for path in stored if path not in wanted.facts and not wanted.leaves_open(path)]
-        return tuple(sorted({path[:1] for path in paths}))
-
-    def _promote_siblings(self) -> None:
-        """When one object of a module instance has surely moved, its neighbours under the same names have too."""
-        sure = {
-            (old.parsed.module, pair.new.parsed.module) for old, pair in self._pairs.items() if pair.evidence == "same"
-        }
-        for old, pair in self._pairs.items():
-            was, now = old.parsed, pair.new.parsed
-            neighbour = pair.evidence == "weak" and was[1:] == now[1:] and (was.module, now.module) in sure
-            if neighbour and not self._wanted(pair.new, self._unknown_arguments(pair.new)).doubt:
-                self._pairs[old] = Pair(pair.new, "same")
+        wanted = self._loosened(new, self._wanted(new))
+        return tuple(sorted({path[:1] for path in (*wanted.doubtful, *wanted.differences(self._stored[old]))}))
 
     def _record(self, old: Change, pair: Pair) -> None:
         self._pairs[old] = pair
@@ -171,56 +200,29 @@ class Pairing:
             self._predecessors.setdefault(old, None)
 
 
-def _candidates(changes: list[Change]) -> tuple[list[Change], list[Change]]:
-    active = [change for change in changes if change.actions != ("no-op",) and not change.deposed]
-    deletes = [change for change in active if change.actions == ("delete",) and isinstance(change.before, dict)]
-    creates = [change for change in active if change.actions == ("create",)]
-    families: dict[Address, list[Change]] = defaultdict(list)
-    for change in active:
-        if change.replaces and change.forcing_paths and change.action_reason in (None, "replace_because_cannot_update"):
-            families[change.parsed.block].append(change)
-    resized = {change.parsed.block for change in (*deletes, *creates)}
-    shifting = resized | {block for block, family in families.items() if _swaps_values(family)}
-    # An instance that follows a shifted one shows nothing but an unknown value.
-    shifted = [
-        change
-        for block, family in families.items()
-        if block in shifting or (shifting and len(family) > 1)
-        for change in family
-    ]
-    olds = [*deletes, *shifted]
-    kinds = {kind_of(old.type) for old in olds}
-    news = [new for new in (*creates, *shifted) if kind_of(new.type) in kinds and isinstance(new.after, dict)]
-    kinds = {kind_of(new.type) for new in news}
-    return [old for old in olds if kind_of(old.type) in kinds and old.parsed.mode == "managed"], news
+def _may_be_edited(old: Change) -> bool:
+    """A guess is not worth making for an object that loses nothing: it would only cast doubt on its followers."""
+    return not old.replaces and not is_disposable(old.type)
 
 
-def _swaps_values(family: list[Change]) -> bool:
-    paths = family[0].forcing_paths
-    stored = {value_text([at(change.before, path) for path in paths]) for change in family}
-    return len(family) > 1 and any(
-        value_text([at(change.after, path) for path in paths]) in stored for change in family
-    )
+def _has_other_name(old: Change, new: Change) -> bool:
+    name = cloud_name(new.type, new.after)
+    return name is not None and name != cloud_name(old.type, old.before)
 
 
-def _may_pair(old: Change, new: Change) -> bool:
-    """Two replaced resources that trade values are two edits, not a move."""
-    return not (old.replaces or new.replaces) or old.parsed.block == new.parsed.block
+def _may_be_renamed(old: Change, new: Change) -> bool:
+    """Another key may be meant as another object. Two objects with cloud names are paired by those or not at all."""
+    return not is_rekeyed(old.parsed, new.parsed) and cloud_name(new.type, new.after) is None
 
 
-def _facts(value: Value, path: AttributePath = ()) -> Facts:
-    """The known leaves, less the empty, false and zero ones, which providers store in place of null."""
-    return {
-        inner: leaf if isinstance(leaf, str) else (value_text(leaf),)
-        for inner, leaf in leaves(value, path)
-        if leaf and leaf is not UNKNOWN and inner[0] not in _NOT_COMPARED
-    }
+def _marks(change: Change, facts: Facts) -> list[Hashable]:
+    """What may tell the object from the others of its type: its labels, and its block."""
+    return [(change.type, mark) for mark in (*labels(facts), change.parsed.block)]
 
 
-def _agrees(stored: Facts, wanted: _Wanted) -> bool:
-    """Both ways: an argument that only the old object has is a difference too."""
-    extra = (path for path in stored if path not in wanted.facts)
-    return wanted.facts.items() <= stored.items() and all(map(wanted.leaves_open, extra))
+def _sole_holders(marks: dict[Change, list[Hashable]]) -> dict[Hashable, Change]:
+    counts = Counter(mark for own in marks.values() for mark in own)
+    return {mark: change for change, own in marks.items() for mark in own if counts[mark] == 1}
 
 
 def _unique(olds: list[Change], news: list[Change], rivals: int) -> Iterable[tuple[Change, Change]]:
@@ -243,21 +245,3 @@ def _unique(olds: list[Change], news: list[Change], rivals: int) -> Iterable[tup
 def _singles(changes: list[Change], key: Callable[[Address], Hashable]) -> dict[Hashable, Change]:
     counts = Counter(key(change.parsed) for change in changes)
     return {key(change.parsed): change for change in changes if counts[key(change.parsed)] == 1}
-
-
-def _cloud_name(type: str, values: Value) -> Hashable:
-    names = (values.get(attribute) for attribute in name_attributes(type)[0])
-    name = next((name for name in names if not is_empty(name)), None)
-    return (kind_of(type), name.casefold() if type.startswith("azurerm_") else name) if isinstance(name, str) else None
-
-
-def _same_scope(old: Change, new: Change, wanted: _Wanted | None) -> bool:
-    for attribute in name_attributes(old.type)[1]:
-        stored, planned = old.before.get(attribute), new.after.get(attribute)
-        if planned is UNKNOWN and wanted:
-            planned = wanted.facts.get((attribute,), UNKNOWN)
-        if isinstance(stored, str) and isinstance(planned, str) and stored and planned:
-            short, long = sorted((stored.casefold(), planned.casefold()), key=len)
-            if short != long and not long.endswith(f"/{short}"):
-                return False
-    return True

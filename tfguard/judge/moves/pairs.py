@@ -9,14 +9,29 @@ from tfguard.plan.values import AttributePath
 
 
 class Pair(Struct, frozen=True):
+    """The change that creates a destroyed object again, and what shows that."""
+
     new: Change
-    evidence: Literal["same", "weak", "ambiguous", "name"]
-    """All arguments agree, and: tell the object from others; do not; fit several. Or only the cloud name agrees."""
+    evidence: Literal["same", "import", "name", "edited", "weak", "ambiguous"]
+    """
+    same: all arguments agree, and they tell the object from others.
+    import: the plan imports the very object that it destroys.
+    name: the two claim one cloud name.
+    edited: some arguments differ, but the two have one label, or one place in a module that moved.
+    weak: nothing speaks against it, and nothing tells the object from others.
+    ambiguous: several objects fit.
+    """
     differing: tuple[AttributePath, ...] = ()
-    """For a pair by name, the arguments that are not plainly the same."""
+    """For `name` and `edited`, the arguments that are not plainly the same."""
+    mistake: str = ""
+    """The one slip behind this move and others, such as a renamed module."""
+    in_own_module: bool = True
+    """For a shifted index, whether the user can edit the block that has the `count`."""
 
 
 class Moves(Struct, frozen=True):
+    """All pairs of one plan."""
+
     pairs: dict[Change, Pair]
     """By the change that destroys the object."""
     predecessors: dict[Change, Change | None]

@@ -1,0 +1,59 @@
+"""What an object is called in its cloud: its identifier, its name, where that name is unique, and its labels."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+
+from tfguard.judge.moves.facts import Facts, facts_of
+from tfguard.plan.model import Change
+from tfguard.plan.values import Value, at
+from tfguard.providers.types import kind_of, name_of, row_of
+
+_LABELS = (("tags", "Name"), ("tags", "name"), ("labels", "name"), ("name",), ("display_name",), ("description",))
+"""What people tell objects apart by, where the cloud chooses the identifier."""
+
+
+def cloud_name(type: str, values: Value) -> Hashable:
+    """None if the cloud chooses the identifier, or the name is not known."""
+    name = name_of(type, values)
+    if name is None:
+        return None
+    return kind_of(type), name.casefold() if type.startswith("azurerm_") else name
+
+
+def same_scope(type: str, stored: Facts, planned: Facts) -> bool:
+    """False only if a scope is known on both sides and differs. One side may give the ID and the other the name."""
+    row = row_of(type)
+    if row is None:
+        return True
+    for path in row.scopes:
+        was, now = stored.get(path), planned.get(path)
+        if isinstance(was, str) and isinstance(now, str):
+            short, long = sorted((was.casefold(), now.casefold()), key=len)
+            if short != long and not long.endswith(f"/{short}"):
+                return False
+    return True
+
+
+def labels(facts: Facts) -> list[Hashable]:
+    return [(path, facts[path]) for path in _LABELS if path in facts]
+
+
+def imported_again(changes: list[Change]) -> Iterator[tuple[Change, Change]]:
+    """Each delete of an object that the plan also imports, with that import."""
+    imports = defaultdict(list)
+    for change in changes:
+        if change.importing and at(change.before, ("id",)):
+            imports[_identifier(change)].append(change)
+    if not imports:
+        return
+    for old in changes:
+        if old.actions == ("delete",) and not old.deposed:
+            for new in imports.get(_identifier(old), ()):
+                if same_scope(old.type, facts_of(old.before), facts_of(new.before)):
+                    yield old, new
+
+
+def _identifier(change: Change) -> Hashable:
+    """An AWS ID is often a bare name, which another account may have too."""
+    own_id, arn = (str(at(change.before, (name,))) for name in ("id", "arn"))
+    return kind_of(change.type), own_id.casefold() if change.type.startswith("azurerm_") else own_id, arn
