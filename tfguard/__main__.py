@@ -7,7 +7,7 @@ from tfguard.errors import TfguardError
 from tfguard.terraform.binary import PROGRAMS, become_binary, invoked_name
 from tfguard.terraform.global_options import GUARDED, command_in, split_chdir
 
-_OWN = ("check", "fix", "allow", "audit", "policies")
+_OWN = ("check", "fix", "allow", "audit", "report", "policies")
 _HELP = """\
 Usage: tfguard [-chdir=DIR] COMMAND [ARGUMENTS]
 
@@ -23,6 +23,7 @@ tfguard's own commands (each has --help):
   fix       Print a patch that stops a replacement, checked by a new plan
   allow     Justify one replacement
   audit     Show what each ignore_changes hides today
+  report    Join the JSON reports of many stacks and runs into one
   policies  List and explain the policies
 
 Every other command goes to the real binary: `tfguard -help` lists them.

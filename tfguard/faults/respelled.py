@@ -16,15 +16,16 @@ from tfguard.plan.model import Change, Plan
 from tfguard.plan.secrets import SECRET_NAME, Secrets, marked_depth, secrets_of
 from tfguard.plan.values import at, equal, is_known, value_text
 from tfguard.terraform.flags import MODES, SELECTING, parse_flags
-from tfguard.terraform.planning import quiet_plan
 from tfguard.terraform.stack import Stack
 from tfguard.terraform.state import state_file
 
 _LONGEST = 400
 
 
-def respelled_notes(suspects: Sequence[Tolerated], stack: Stack, applied: Plan, folder: Path) -> Iterator[Note]:
-    following = _next_plan(suspects, stack, applied, folder)
+def respelled_notes(
+    suspects: Sequence[Tolerated], stack: Stack, applied: Plan, following: Plan | None
+) -> Iterator[Note]:
+    """`following` is the plan of `stack_for_next_plan`."""
     # The next plan is a whole one, whatever this apply selected.
     whole = replace(stack, flags=tuple(parse_flags(stack.flags).without(SELECTING | MODES)))
     fix = Commands(whole, applied).own().fix()
@@ -50,7 +51,8 @@ def respelled_notes(suspects: Sequence[Tolerated], stack: Stack, applied: Plan, 
         yield Note(f"{address}: the next plan will want to {verb} it", tuple(lines))
 
 
-def _next_plan(suspects: Sequence[Tolerated], stack: Stack, applied: Plan, folder: Path) -> Plan | None:
+def stack_for_next_plan(suspects: Sequence[Tolerated], stack: Stack, applied: Plan, folder: Path) -> Stack:
+    """With the flags for a plan of the suspects alone, with no refresh."""
     # A value that was typed at a prompt, or given only when a saved plan was made, is in the plan and nowhere else.
     variables = folder / "applied.tfvars.json"
     given = applied.document.variables or {}
@@ -58,7 +60,7 @@ def _next_plan(suspects: Sequence[Tolerated], stack: Stack, applied: Plan, folde
     flags = parse_flags(stack.flags).without(SELECTING | MODES | {"lock"})
     flags += ["-refresh=false", f"-var-file={variables}", *{f"-target={suspect.address}" for suspect in suspects}]
     flags += [f"-state={name}"] if (name := state_file(stack)) else []
-    return quiet_plan(replace(stack, flags=tuple(flags)), folder).plan
+    return replace(stack, flags=tuple(flags))
 
 
 def _differs(change: Change, suspect: Tolerated) -> bool:

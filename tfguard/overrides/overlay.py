@@ -1,4 +1,4 @@
-"""Lays the settings' `ignore_changes` blocks over downloaded modules, for as long as a plan takes."""
+"""The override files that the settings' `ignore_changes` blocks ask for."""
 
 import fcntl
 import os
@@ -6,15 +6,65 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from tfguard.errors import TfguardError
-from tfguard.hcl.modules import Configuration, Module
-from tfguard.hcl.syntax import Block, Tuple, constant, elements
-from tfguard.plan.address import Address, Call
-from tfguard.settings.model import Settings
-from tfguard.settings.patterns import matches_address
+from msgspec import Struct
+from msgspec.structs import replace
 
-FILE_NAME = "zz_tfguard_override.tf"
-"""Override files apply in the order of their names."""
+from tfguard.errors import TfguardError
+from tfguard.hcl.modules import Configuration, Module, calls_of
+from tfguard.hcl.syntax import Block, Tuple, constant, elements
+from tfguard.plan.address import Address, Call, parse_address
+from tfguard.plan.module_copies import OVERRIDE_FILE
+from tfguard.settings.model import IgnoreChanges, Settings
+from tfguard.settings.patterns import matches_address
+from tfguard.terraform.stack import Stack
+
+FILE_NAME = OVERRIDE_FILE
+
+
+class Overrides(Struct, frozen=True):
+    """What is to be added to downloaded modules for a plan."""
+
+    files: dict[str, bytes] = {}
+    """The override file of each module call, by Terraform's key for it, such as `network.subnets`."""
+    used: frozenset[str] = frozenset()
+    """The address patterns that name a resource of a downloaded module."""
+    notices: tuple[str, ...] = ()
+
+
+def overrides_of_settings(settings: Settings, stack: Stack) -> Overrides:
+    if not settings.ignore_changes:
+        return Overrides()
+    directory = stack.directory.resolve()
+    # The list of modules spells their folders through the data folder's name, even if that is a link.
+    data_dir = Path(os.path.normpath(directory / stack.data_dir))
+    configuration = Configuration(None, directory, data_dir, stack.program, without=OVERRIDE_FILE)
+    overrides = overrides_for(configuration, entries_of(settings))
+    notices = (_notice(block, block.address in overrides.used) for block in settings.ignore_changes)
+    return replace(overrides, notices=tuple(notices))
+
+
+def overrides_for(configuration: Configuration, entries: Iterable[tuple[str, str]]) -> Overrides:
+    """`entries` are pairs of an address pattern and an entry of `ignore_changes`."""
+    entries, used = list(entries), set[str]()
+    files: dict[str, bytes] = {}
+    for address, _, block in resources(configuration):
+        if not block.span or block.span.file.home:
+            continue
+        fitting = [(pattern, entry) for pattern, entry in entries if matches_address(pattern, address)]
+        if fitting:
+            used.update(pattern for pattern, _ in fitting)
+            key = ".".join(calls_of(parse_address(address).module))
+            files[key] = files.get(key, b"") + _override(block, [entry for _, entry in fitting]).encode()
+    return Overrides(files, frozenset(used))
+
+
+def _notice(block: IgnoreChanges, used: bool) -> str:
+    if not used:
+        return f"ignore_changes {block.address} in {block.file.name} names no resource of a downloaded module here"
+    return (
+        f"ignoring changes to {', '.join(block.attributes)} of {block.address}, as {block.file.name} says; "
+        "plain Terraform would not see this"
+    )
 
 
 def resources(configuration: Configuration) -> Iterator[tuple[str, Module, Block]]:
@@ -82,7 +132,10 @@ def lifecycle_override(block: Block, argument: str) -> str:
 
 
 def _entry_text(source: str, quoted: object) -> str:
-    return quoted if isinstance(quoted, str) else source[1:-1].replace('\\"', '"') if source.startswith('"') else source
+    """An entry of the module's own, without the quotes of JSON or of the legacy form."""
+    if isinstance(quoted, str):
+        return quoted
+    return source[1:-1].replace('\\"', '"') if source.startswith('"') else source
 
 
 @contextmanager

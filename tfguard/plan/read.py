@@ -10,6 +10,7 @@ import msgspec
 from tfguard.errors import TfguardError
 from tfguard.plan.address import parse_address
 from tfguard.plan.model import NULL, Document, Plan, Snapshot
+from tfguard.plan.module_copies import as_downloaded
 
 MAX_BYTES = 1 << 30
 TOO_DEEP = "its values are nested too deeply (tfguard reads at least 100 levels)"
@@ -87,7 +88,7 @@ def parse_plan(data: bytes, name: str, snapshot: Snapshot | None = None) -> Plan
         )
     if document.resource_changes is None and document.planned_values == NULL and not document.errored:
         raise refuse("it has no planned values, like the output of `show -json` for a state")
-    plan = Plan(document, snapshot)
+    plan = Plan(document, as_downloaded(snapshot) if snapshot else None)
     if fault := _fault_in(plan):
         raise refuse(fault)
     return plan

@@ -10,7 +10,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.message import DecodeError
 
 TESTED_SERIES = {"terraform": ((1, 3), (1, 5), (1, 15)), "tofu": ((1, 9), (1, 11))}
@@ -20,28 +19,28 @@ _FORMAT = 3
 _DESTROY_MODE = 1
 _NO_OP, _CREATE, _READ, _UPDATE = range(4)
 
-_Field = descriptor_pb2.FieldDescriptorProto
 _MESSAGES: dict[str, list[dict[str, Any]]] = {
     "Plan": [
-        {"name": "version", "number": 1, "type": _Field.TYPE_UINT64},
-        {"name": "resource_changes", "number": 3, "type_name": "ResourceChange", "label": _Field.LABEL_REPEATED},
-        {"name": "output_changes", "number": 4, "type_name": "OutputChange", "label": _Field.LABEL_REPEATED},
-        {"name": "terraform_version", "number": 14, "type": _Field.TYPE_STRING},
-        {"name": "ui_mode", "number": 17, "type": _Field.TYPE_INT64},
-        {"name": "resource_drift", "number": 18, "type_name": "ResourceChange", "label": _Field.LABEL_REPEATED},
-        {"name": "errored", "number": 20, "type": _Field.TYPE_BOOL},
-        {"name": "applyable", "number": 25, "type": _Field.TYPE_BOOL},
-        {"name": "deferred_changes", "number": 27, "type": _Field.TYPE_BYTES, "label": _Field.LABEL_REPEATED},
+        {"name": "version", "number": 1, "type": "TYPE_UINT64"},
+        {"name": "resource_changes", "number": 3, "type_name": "ResourceChange", "label": "LABEL_REPEATED"},
+        {"name": "output_changes", "number": 4, "type_name": "OutputChange", "label": "LABEL_REPEATED"},
+        {"name": "terraform_version", "number": 14, "type": "TYPE_STRING"},
+        {"name": "ui_mode", "number": 17, "type": "TYPE_INT64"},
+        {"name": "resource_drift", "number": 18, "type_name": "ResourceChange", "label": "LABEL_REPEATED"},
+        {"name": "errored", "number": 20, "type": "TYPE_BOOL"},
+        {"name": "applyable", "number": 25, "type": "TYPE_BOOL"},
+        {"name": "deferred_changes", "number": 27, "type": "TYPE_BYTES", "label": "LABEL_REPEATED"},
+        {"name": "action_invocations", "number": 30, "type": "TYPE_BYTES", "label": "LABEL_REPEATED"},
     ],
     "ResourceChange": [
         {"name": "change", "number": 9, "type_name": "Change"},
-        {"name": "address", "number": 13, "type": _Field.TYPE_STRING},
-        {"name": "previous_address", "number": 14, "type": _Field.TYPE_STRING},
+        {"name": "address", "number": 13, "type": "TYPE_STRING"},
+        {"name": "previous_address", "number": 14, "type": "TYPE_STRING"},
     ],
     "OutputChange": [{"name": "change", "number": 2, "type_name": "Change"}],
     "Change": [
         # A number and not an enum, which would read an action that it does not list as no-op.
-        {"name": "action", "number": 1, "type": _Field.TYPE_INT64},
+        {"name": "action", "number": 1, "type": "TYPE_INT64"},
         {"name": "importing", "number": 5, "type_name": "Importing"},
     ],
     "Importing": [],
@@ -78,28 +77,33 @@ def _decode(file: Path) -> Any:
         with zipfile.ZipFile(file) as archive:
             if archive.namelist().count("tfplan") != 1:
                 return None
-            plan = _plan_type().FromString(archive.read("tfplan"))
+            plan = plan_type().FromString(archive.read("tfplan"))
     except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, DecodeError):
         return None
     return plan if plan.version == _FORMAT else None
 
 
 def _read(file: Path, program: str, version: tuple[int, ...]) -> Any:
-    """None unless it is a whole plan, from a release that is tested."""
+    """None unless it is a whole plan with no provider action, from a release that is tested."""
     if version[:2] not in TESTED_SERIES.get(program, ()) or (plan := _decode(file)) is None:
         return None
     known = (
         plan.terraform_version == ".".join(map(str, version))
-        and not (plan.errored or plan.deferred_changes)
+        and not (plan.errored or plan.deferred_changes or plan.action_invocations)
         and all(item.address and item.HasField("change") for item in plan.resource_changes)
     )
     return plan if known else None
 
 
 @cache
-def _plan_type() -> Any:
+def plan_type() -> Any:
+    """The class of the message in a plan file. Its library is slow to load."""
+    from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+
     messages = [
-        descriptor_pb2.DescriptorProto(name=name, field=[_Field(**field) for field in fields])
+        descriptor_pb2.DescriptorProto(
+            name=name, field=[descriptor_pb2.FieldDescriptorProto(**field) for field in fields]
+        )
         for name, fields in _MESSAGES.items()
     ]
     pool = descriptor_pool.DescriptorPool()

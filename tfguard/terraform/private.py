@@ -18,14 +18,14 @@ def private_folder() -> Iterator[Path]:
             temporary = tempfile.TemporaryDirectory(prefix="tfguard-", ignore_cleanup_errors=True)
         except OSError as error:
             raise TfguardError(f"cannot make a private folder: {error.strerror}. Set TMPDIR.") from None
-        cleanup.enter_context(_start_janitor(temporary.name))
+        cleanup.enter_context(janitor(Path(temporary.name)))
         yield Path(cleanup.enter_context(temporary)).resolve()
 
 
-def _start_janitor(folder: str) -> subprocess.Popen[bytes]:
-    """Removes the folder when its input closes, which happens even if tfguard is killed outright."""
+def janitor(path: Path) -> subprocess.Popen[bytes]:
+    """Removes the path when its input closes: at the end of a `with` block, and even if tfguard is killed outright."""
     return subprocess.Popen(
-        ["/bin/sh", "-c", 'read line; command -p rm -rf -- "$0"', folder],
+        ["/bin/sh", "-c", 'read line; command -p rm -rf -- "$0"', path],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -4,6 +4,8 @@ import os
 import select
 import subprocess
 import sys
+import termios
+import tty
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -122,9 +124,6 @@ def _understudy(reader: int, own: int) -> Iterator[None]:
 
 def _terminal_like(descriptor: int) -> tuple[int, int]:
     """A terminal as wide as the real one, so that Terraform wraps its text as it would there."""
-    import termios
-    import tty
-
     reader, writer = os.openpty()
     tty.setraw(writer)
     termios.tcsetwinsize(writer, termios.tcgetwinsize(descriptor))

@@ -18,6 +18,11 @@ def show_json(stack: Stack, file: Path | None, what: str) -> bytes:
         return shown.stdout
     # Only summaries: a detail can quote a value, and without the plan nobody knows which values are secret.
     errors = errors_in_text(shown.stderr) or errors_in_stream(shown.stdout)
+    if any("admin permissions" in f"{error.summary} {error.detail}" for error in errors):
+        raise TfguardError(
+            'the plan\'s JSON cannot be read: that takes the "Admin" permission on the workspace, '
+            "with a user's or a team's token"
+        )
     cause = "; ".join(dict.fromkeys(error.summary for error in errors)) or f"exit status {shown.returncode}"
     cause = cause.replace(str(file), file.name) if file else cause
     raise TfguardError(f"`{stack.program} show -json` cannot read the {what}: {cause}")

@@ -1,12 +1,13 @@
 """What is said about provider faults once a plan or an apply has ended. None of it can change what was done."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from tfguard.errors import TfguardError, describe
 from tfguard.faults.record import failed_creates, update_record
 from tfguard.faults.tolerated import Tolerated, read_tolerated
+from tfguard.plan.address import parse_address
 from tfguard.settings.model import Settings
 from tfguard.settings.patterns import matches
 from tfguard.terraform.flags import SELECTING
@@ -14,33 +15,30 @@ from tfguard.terraform.signals import Interrupted
 from tfguard.wrapper.plan_file import SavedPlan
 from tfguard.wrapper.run import Run
 from tfguard.wrapper.step import Step
-from tfguard.wrapper.visible_plan import overlay
 
 if TYPE_CHECKING:
-    from tfguard.faults.note import Note
-    from tfguard.plan.model import Plan
     from tfguard.review import Review
+    from tfguard.wrapper.fault_notes import FaultNotes
 
 
 class Aftermath:
+    """Looks for signs of a provider's fault after each step, and keeps what is to be remembered of an apply."""
+
     def __init__(self, run: Run, settings: Settings | None) -> None:
         self._run = run
         self._settings = settings
         self._listed: set[Tolerated] = set()
 
-    def of_plan(self, step: Step, plan: "Plan | None") -> None:
-        """`plan` is what a failed plan left, if anything."""
+    def of_plan(self, step: Step, failed_plan: SavedPlan | None) -> None:
         with self._as_advice():
             self._list(read_tolerated(step.log) if step.log else [])
             if step.errors:
-                self._blame_provider(step, lambda: plan, applying=False)
+                self._notes.blame_provider(step, failed_plan, applying=False)
 
     def before_apply(self, saved: SavedPlan) -> None:
         with self._as_advice():
             if remembered := failed_creates(self._run.stack.data_dir):
-                from tfguard.faults.failed_creates import reminders
-
-                self._show(reminders(remembered, self._run.stack, saved.plan))
+                self._notes.remind(remembered, saved)
 
     def of_apply(self, step: Step, saved: SavedPlan, review: "Review | None") -> None:
         if review and step.status == 0:
@@ -52,8 +50,8 @@ class Aftermath:
             return
         with self._as_advice():
             if step.errors:
-                self._blame_provider(step, lambda: saved.plan, applying=True)
-                self._explain_failed_creates(step, saved)
+                self._notes.blame_provider(step, saved, applying=True)
+                self._notes.explain_failed_creates(step, saved)
             elif step.status == 0:
                 self._forget_failures(saved)
         # The apply is over, so its status stands even if the user does not wait for this.
@@ -62,10 +60,7 @@ class Aftermath:
             self._list(tolerated)
             failed = {error.address for error in step.errors}
             if suspects := [entry for entry in tolerated if entry.respelled and entry.address not in failed]:
-                from tfguard.faults.respelled import respelled_notes
-
-                with overlay(self._run, self._settings, quiet=True):
-                    self._show(respelled_notes(suspects, self._run.stack, saved.plan, self._run.folder))
+                self._notes.warn_of_respelling(suspects, saved, self._settings)
 
     def exit_status(self, status: int) -> int:
         if self._listed and self._run.options.provider_warnings == "error":
@@ -75,22 +70,11 @@ class Aftermath:
             return 1
         return status
 
-    def _blame_provider(self, step: Step, plan: "Callable[[], Plan | None]", *, applying: bool) -> None:
-        from tfguard.faults.crashes import crash_note, is_crash
-        from tfguard.faults.refusals import is_refusal, refusal_note
+    @property
+    def _notes(self) -> "FaultNotes":
+        from tfguard.wrapper.fault_notes import FaultNotes
 
-        self._show(refusal_note(error, applying=applying) for error in step.errors if is_refusal(error))
-        if crashes := list(filter(is_crash, step.errors)):
-            self._show([crash_note(crashes, self._run.stack, plan(), applying=applying)])
-
-    def _explain_failed_creates(self, step: Step, saved: SavedPlan) -> None:
-        from tfguard.faults.failed_creates import failed_create_note, failed_creates_in, may_leave_object
-
-        stack = self._run.stack
-        if any(map(may_leave_object, step.errors)):
-            failures = failed_creates_in(step.errors, stack, saved.plan)
-            self._show(failed_create_note(failure, stack, saved.plan, step.seconds) for failure in failures)
-            update_record(stack.data_dir, failed=failures, settled=())
+        return FaultNotes(self._run)
 
     def _forget_failures(self, saved: SavedPlan) -> None:
         partial = self._run.flags.only(SELECTING - {"replace"}) or self._run.flags.on("refresh-only")
@@ -101,17 +85,11 @@ class Aftermath:
     def _list(self, tolerated: list[Tolerated]) -> None:
         if self._run.options.provider_warnings not in ("all", "error"):
             return
-        from tfguard.plan.address import parse_address
-
         patterns = (self._settings and self._settings.provider_warning_types) or ("*",)
         for entry in tolerated:
             if entry not in self._listed and any(matches(text, parse_address(entry.address).type) for text in patterns):
                 self._listed.add(entry)
                 self._run.console.say(f"provider warning: {entry.address}: {entry.attribute} {entry.kind}")
-
-    def _show(self, notes: "Iterable[Note]") -> None:
-        for note in dict.fromkeys(notes):
-            self._run.console.say("", f"! {note.headline}", *(f"    {line}" for line in note.lines))
 
     @contextmanager
     def _as_advice(self) -> Iterator[None]:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 import msgspec
 
+from tfguard.report.escaping import printable
 from tfguard.terraform.process import write_through
 from tfguard.terraform.release import Release
 
@@ -14,6 +15,8 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class Console:
+    """Writes for people, or as events where the user asked for -json."""
+
     def __init__(self, *, json: bool, color: bool) -> None:
         self.json = json
         self.color = color
@@ -26,8 +29,6 @@ class Console:
         write_through(1, os.fsencode(text if self.color else _COLOUR.sub("", text)))
 
     def say(self, *lines: str) -> None:
-        from tfguard.report.escaping import printable
-
         self.write("".join(f"{printable(part)}\n" for line in lines for part in line.split("\n")))
 
     def write(self, text: str) -> None:

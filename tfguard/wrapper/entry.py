@@ -70,7 +70,7 @@ def _guard(line: CommandLine, console: Console) -> int:
         )
         if flags.operands:
             return guarded.apply_given_plan(run)
-        return guarded.plan_and_go_on(run, autofix=options.autofix and not run.destroying)
+        return guarded.plan_and_go_on(run)
 
 
 def _planning_flags(command: str, flags: Flags) -> Flags:

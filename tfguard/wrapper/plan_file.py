@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class SavedPlan:
+    """A plan file, and its JSON once something has asked for that."""
+
     def __init__(self, stack: Stack, file: Path) -> None:
         self.stack = stack
         self.file = file
@@ -23,6 +25,19 @@ class SavedPlan:
         from tfguard.terraform.planning import read_saved_plan
 
         return read_saved_plan(self.stack, self.file)
+
+    def is_readable(self) -> bool:
+        try:
+            return self.plan is not None
+        except TfguardError:
+            return False
+
+    def read_as_failed(self) -> bool:
+        """False if there is nothing to read: the plan's own errors then say more than a failure of `show` would."""
+        if not self.is_readable():
+            return False
+        self.plan.errored = True  # The JSON says so only from Terraform 1.6.
+        return True
 
 
 def private_copy(run: Run, name: str) -> SavedPlan:

@@ -1,6 +1,7 @@
 """Asking as Terraform asks."""
 
 import os
+import termios
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
@@ -43,8 +44,6 @@ def read_answer() -> str | None:
 
 @contextmanager
 def _unechoed() -> Iterator[None]:
-    import termios
-
     before, quiet = termios.tcgetattr(0), termios.tcgetattr(0)
     quiet[3] &= ~termios.ECHO
     termios.tcsetattr(0, termios.TCSANOW, quiet)

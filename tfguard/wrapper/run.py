@@ -13,6 +13,8 @@ from tfguard.wrapper.options import Options
 
 
 class Run(Struct, frozen=True):
+    """One `plan`, `apply` or `destroy`, as the user gave it."""
+
     command: str
     flags: Flags
     stack: Stack

@@ -20,6 +20,8 @@ _KEPT_BYTES = 4 << 20
 
 
 class Step(Struct, frozen=True):
+    """How one call of the binary ended."""
+
     status: int
     interrupted: bool
     errors: tuple[Diagnostic, ...]
@@ -32,16 +34,17 @@ def take_step(
     arguments: Sequence[str],
     *,
     edit: Edit | None = None,
+    watch: process.Sink | None = None,
     logged: bool = False,
     environment: Mapping[str, str] | None = None,
     meanwhile: Callable[[], None] | None = None,
 ) -> Step:
     log = core_log(run.folder / f"{uuid.uuid4().hex}.log") if logged else None
-    stdout, stderr, start = _Stdout(run, edit), _Stderr(log), time.monotonic()
+    stdout, stderr, start = _Stdout(run, edit, watch), _Stderr(log), time.monotonic()
     ended = process.run(
         run.stack.directory,
         arguments,
-        stdout=stdout.take if edit or run.console.json else None,
+        stdout=stdout.take if edit or watch or run.console.json else None,
         stderr=stderr.take,
         interactive=True,
         environment={**(log.environment if log else {}), **(environment or {})},
@@ -53,13 +56,19 @@ def take_step(
 
 
 class _Stdout:
-    def __init__(self, run: Run, edit: Edit | None) -> None:
+    def __init__(self, run: Run, edit: Edit | None, watch: process.Sink | None) -> None:
         self.errors: list[Diagnostic] = []
         self._console = run.console
         self._edit = edit
+        self._watch = watch
         self._unfinished = bytearray()
 
     def take(self, data: bytes) -> None:
+        if self._watch:
+            self._watch(data)
+        if not (self._edit or self._console.json):
+            process.write_through(1, data)  # A prompt ends with no newline, and must not be held back.
+            return
         self._unfinished += data
         if b"\n" in data:
             *lines, self._unfinished = self._unfinished.split(b"\n")

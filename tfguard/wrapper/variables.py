@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from tfguard.plan.values import value_text
+from tfguard.terraform.backend import backend_in
 from tfguard.terraform.flags import VARIABLES, Flag, Flags
 from tfguard.wrapper.plan_file import SavedPlan
 from tfguard.wrapper.prompts import ask
@@ -19,7 +21,6 @@ if TYPE_CHECKING:
 
 _SUFFIXES = (".tf", ".tofu", ".tf.json", ".tofu.json")
 _NEEDED_AGAIN = re.compile(rb'\b(?:ephemeral|const)"?\s*[=:]\s*true|(?<![\w-])encryption"?\s*:?\s*\{')
-_REMOTE_RUNS = re.compile(rb'"type":\s*"(?:cloud|remote)"')
 
 
 def with_lasting_files(flags: Flags, directory: Path, folder: Path) -> Flags:
@@ -63,8 +64,6 @@ def environment_for_apply(run: Run, saved: SavedPlan) -> dict[str, str]:
 
 
 def _as_environment(plan: "Plan", names: Iterable[str]) -> dict[str, str]:
-    from tfguard.plan.values import value_text
-
     def spell(value: object) -> str:
         return value if isinstance(value, str) else value_text(value).replace("${", "$${").replace("%{", "%%{")
 
@@ -76,8 +75,7 @@ def _needs_values_again(run: Run) -> bool:
     files = (file for file in run.stack.directory.iterdir() if file.name.endswith(_SUFFIXES) and file.is_file())
     if not any(_NEEDED_AGAIN.search(file.read_bytes()) for file in files):
         return False
-    backend = run.stack.data_dir / "terraform.tfstate"
-    return not (backend.is_file() and _REMOTE_RUNS.search(backend.read_bytes()))
+    return backend_in(run.stack.data_dir).type not in ("cloud", "remote")
 
 
 def _unset(run: Run) -> dict[str, "Block"]:

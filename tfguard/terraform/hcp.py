@@ -1,0 +1,85 @@
+"""The few calls to HCP Terraform or Terraform Enterprise that the binary has no command for.
+
+A plan's JSON is not among them. The client would send the token on to the storage that the API redirects to, so the
+binary reads it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import urljoin
+
+import httpx
+from pytfe import TFEClient, TFEConfig
+from pytfe.errors import TFEError
+from pytfe.models import RunCancelOptions, RunDiscardOptions
+
+from tfguard.errors import TfguardError
+from tfguard.terraform.cli_config import CliConfig
+
+_API_PATH = "api/v2"
+_SECONDS = 30
+_COMMENT = "Started by tfguard, and not applied."
+_NOT_IN_THAT_STATE = 409
+_DENIED = (401, 403, 404)
+"""The API answers 404 for what a token may not touch."""
+
+
+class Hcp:
+    """One host, with the token that the binary uses for it."""
+
+    def __init__(self, host: str, token: str | None, program: str) -> None:
+        config = CliConfig(program)
+        token = token or config.token(host)
+        if not token:
+            raise TfguardError(f"no token for {host} was found. Run `{program} login {host}`")
+        self._host = host
+        self._config = TFEConfig(
+            address=_address(host, config), token=token, verify_tls=True, timeout=_SECONDS, max_retries=3
+        )
+
+    def executes_locally(self, organization: str, workspace: str) -> bool:
+        with self._client("Read runs") as client:
+            return client.workspaces.read(workspace, organization=organization).execution_mode == "local"
+
+    def discard(self, run_id: str) -> bool:
+        """False if the run does not wait for anyone: it has ended, or is still under way."""
+        with self._client("Apply runs") as client:
+            client.runs.discard(run_id, RunDiscardOptions(comment=_COMMENT))
+            return True
+        return False
+
+    def cancel(self, run_id: str) -> bool:
+        """False if the run is not under way."""
+        with self._client("Apply runs") as client:
+            client.runs.cancel(run_id, RunCancelOptions(comment=_COMMENT))
+            return True
+        return False
+
+    @contextmanager
+    def _client(self, permission: str) -> Iterator[TFEClient]:
+        """A call that the run's state rules out ends the block with no error."""
+        try:
+            with TFEClient(self._config) as client:
+                yield client
+        except TFEError as error:
+            if error.status in _DENIED:
+                raise TfguardError(f'the token lacks the "{permission}" permission on the workspace') from None
+            if error.status != _NOT_IN_THAT_STATE:
+                answer = f"answered with status {error.status}" if error.status else "cannot be reached"
+                raise TfguardError(f"{self._host} {answer}") from None
+
+
+def _address(host: str, config: CliConfig) -> str:
+    """Where the API is, without the path that the client adds."""
+    document = f"https://{host}/.well-known/terraform.json"
+    services = config.services(host)
+    if services is None:
+        try:
+            answer = httpx.get(document, follow_redirects=True, timeout=_SECONDS).raise_for_status()
+            document, services = str(answer.url), dict(answer.json())
+        except (httpx.HTTPError, ValueError, TypeError):
+            raise TfguardError(f"{document} cannot be read") from None
+    api = urljoin(document, str(services.get("tfe.v2") or "")).rstrip("/")
+    if api != urljoin(api, f"/{_API_PATH}"):
+        raise TfguardError(f"{host} does not offer the service tfe.v2 at /{_API_PATH}")
+    return api.removesuffix(_API_PATH)

@@ -1,0 +1,85 @@
+"""Runs in HCP Terraform, where `plan -out` saves a run that anyone with apply rights can confirm."""
+
+import os
+import re
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import Struct
+
+from tfguard.errors import TfguardError
+from tfguard.terraform.backend import backend_in
+from tfguard.terraform.stack import Stack
+
+if TYPE_CHECKING:
+    from tfguard.terraform.hcp import Hcp
+
+_DEFAULT_HOST = "app.terraform.io"
+_LINK = re.compile(
+    rb"To view this run in a browser, visit:\S*\s+\S*?(https://([^/\s]+)/app/\S+/runs/(run-\w+))[\s\x1b]"
+)
+_HEAD_BYTES = 1 << 16
+"""The link comes before the plan's own output."""
+
+
+class RemoteRun(Struct, frozen=True):
+    link: str
+    host: str
+    id: str
+
+
+class RunWatcher:
+    """Finds the run that a plan started, in what the binary prints. No file names it until the plan has succeeded."""
+
+    def __init__(self, output: bytes = b"") -> None:
+        self._head = output[:_HEAD_BYTES]
+
+    def take(self, output: bytes) -> None:
+        if len(self._head) < _HEAD_BYTES:
+            self._head += output
+
+    @property
+    def run(self) -> RemoteRun | None:
+        found = _LINK.search(self._head)
+        return RemoteRun(*(part.decode() for part in found.groups())) if found else None
+
+    def save_bookmark(self, file: Path) -> None:
+        """Writes what `plan -out` would, so that `show -json` can read a speculative run."""
+        if run := self.run:
+            file.write_bytes(msgspec.json.encode({"remote_plan_format": 1, "run_id": run.id, "hostname": run.host}))
+
+
+def uses_cloud(stack: Stack) -> bool:
+    return backend_in(stack.data_dir).type == "cloud" and not os.environ.get("TF_FORCE_LOCAL_BACKEND")
+
+
+@cache
+def plans_remotely(stack: Stack) -> bool:
+    """Whether a plan that is only read must go without `-out`. In doubt it must, as that leaves nothing to confirm."""
+    if not uses_cloud(stack):
+        return False
+    config = backend_in(stack.data_dir).config or {}
+    organization = config.get("organization") or os.environ.get("TF_CLOUD_ORGANIZATION") or ""
+    workspace = (config.get("workspaces") or {}).get("name") or stack.workspace or ""
+    try:
+        return not _hcp(stack).executes_locally(organization, workspace)
+    except TfguardError:
+        return True
+
+
+def end_run(stack: Stack, run: RemoteRun, *, still_planning: bool) -> bool:
+    """Leaves nothing to confirm. False if the run had ended by itself."""
+    hcp = _hcp(stack)
+    # The plan may finish between the first two calls.
+    return hcp.discard(run.id) or (still_planning and (hcp.cancel(run.id) or hcp.discard(run.id)))
+
+
+def _hcp(stack: Stack) -> "Hcp":
+    """The host is that of the configuration, so the token never goes to one that some output names."""
+    from tfguard.terraform.hcp import Hcp
+
+    config = backend_in(stack.data_dir).config or {}
+    host = config.get("hostname") or os.environ.get("TF_CLOUD_HOSTNAME") or _DEFAULT_HOST
+    return Hcp(host, config.get("token"), stack.program)
