@@ -28,7 +28,7 @@ demo: compiled
 	@scripts/toolchain bash examples/demo.sh
 
 bench: .venv/ready
-	scripts/toolchain python benchmarks/run.py
+	scripts/toolchain python benchmarks/run.py $(ONLY)
 
 # The tests start tfguard a thousand times. Under PYTHONDONTWRITEBYTECODE each start would compile it again.
 compiled: .venv/ready

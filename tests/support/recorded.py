@@ -6,6 +6,8 @@ A test module replays its stories with `Recording(name, stories).replay(folder)`
 
 import hashlib
 import json
+import re
+import time
 import zipfile
 from pathlib import Path
 from typing import NamedTuple
@@ -47,7 +49,9 @@ class Recording:
         for name, text in recorded["files"].items():
             (directory / name).parent.mkdir(parents=True, exist_ok=True)
             (directory / name).write_bytes(text.encode())
-        (directory / "plan.json").write_text(recorded["plan"])
+        # A file that is newer than the plan is no evidence, so the plan is as if made now.
+        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        (directory / "plan.json").write_text(re.sub(r'"timestamp":"[^"]*"', f'"timestamp":"{now}"', recorded["plan"]))
         with zipfile.ZipFile(directory / "saved.tfplan", "w") as archive:
             for name, text in recorded["archive"].items():
                 archive.writestr(name, text)
