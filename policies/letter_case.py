@@ -12,6 +12,7 @@ hashicorp/terraform-provider-azurerm#4706.
 from tfguard.policy import Answer, Difference, Example
 
 from ._attributes import Attributes, same_but_for_case
+from ._azure_case import BUILT_IN_NAMES, ENUMERATIONS
 from ._remedies import respelled
 
 FOLDED = Attributes(
@@ -49,13 +50,6 @@ FOLDED = Attributes(
         "aws_rds_cluster_parameter_group": "name",
         "aws_redshift_*": "cluster_identifier cluster_subnet_group_name",
         "aws_sagemaker_user_profile": "user_profile_name",
-        "azurerm_*": """
-            account_kind account_replication_type account_tier application_type caching charset create_mode
-            create_option hyper_v_generation ip_address_type kind license_type load_balancer_sku network_plugin offer
-            os_type principal_type protocol publisher restart_policy role_definition_name size sku sku_name sku_tier
-            storage_account_type subresource_name subresource_names target_disk_type thumbprint
-            tier time_zone timezone timezone_id virtual_machine_size vm_size
-        """,
         "azurerm_mssql_*": "collation",
         "azurerm_mysql_*": "collation",
         "azurerm_synapse_sql_pool": "collation",
@@ -73,7 +67,8 @@ def explain(difference: Difference) -> Answer | None:
     if not difference.texts or not same_but_for_case(*difference.texts):
         return None
     on_oracle = "oracle" in str(difference.before.get("engine"))
-    if difference in FOLDED or (on_oracle and (difference.type, difference.attribute) == ORACLE_NAME):
+    listed = any(difference in table for table in (FOLDED, ENUMERATIONS, BUILT_IN_NAMES))
+    if listed or (on_oracle and (difference.type, difference.attribute) == ORACLE_NAME):
         return respelled(difference, "differs only in letter case, which this service ignores")
     return None
 
@@ -89,5 +84,7 @@ LOOK_ALIKES = (
     Example("aws_db_instance", "db_name", "ORDERS", "orders", before={"engine": "postgres"}),
     Example("aws_db_instance", "username", "app", "App"),
     Example("google_bigquery_dataset", "dataset_id", "sales", "Sales"),
+    Example("azurerm_linux_virtual_machine", "plan.0.publisher", "fortinet", "Fortinet"),
+    Example("azurerm_application_insights", "application_type", "Web", "web"),
     Example("azurerm_container_group", "tags.sku", "a", "A"),
 )

@@ -4,8 +4,6 @@ import copy
 import json
 from dataclasses import dataclass, field
 
-from tfguard.providers.catalogue import is_disposable
-
 OMITTED = object()
 
 
@@ -25,6 +23,8 @@ class Case:
     """Further arguments, by dotted path."""
     cure: str = ""
     """What `tfguard fix` must do where the verdict does not say: "edit", "ignore" or "none"."""
+    passes: bool = False
+    """The gate lets it through with no allow."""
 
     @property
     def label(self):
@@ -33,10 +33,6 @@ class Case:
     @property
     def expected_cure(self):
         return self.cure or {"spurious": "edit", "avoidable": "ignore"}.get(self.verdict, "none")
-
-    @property
-    def blocked(self):
-        return not (self.verdict == "genuine" and is_disposable(self.type))
 
 
 def addresses(cases):

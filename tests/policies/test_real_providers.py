@@ -31,9 +31,9 @@ def test_verdicts(stack):
     for address, case in cases.items():
         finding = findings.get(address, {"verdict": "not replaced", "blocked": None, "causes": []})
         causes = [(cause["path"], cause["policy"]) for cause in finding["causes"]]
-        is_right = (finding["verdict"], finding["blocked"]) == (case.verdict, case.blocked)
+        is_right = (finding["verdict"], finding["blocked"]) == (case.verdict, not case.passes)
         if not is_right or case.policy not in (policy for _, policy in causes):
-            wrong.append(f"{address} ({case.label}): {finding['verdict']} by {causes}")
+            wrong.append(f"{address} ({case.label}): {finding['verdict']}, blocked={finding['blocked']}, by {causes}")
     assert not wrong, "\n".join(wrong)
 
 

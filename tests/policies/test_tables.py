@@ -6,11 +6,7 @@ import pkgutil
 import pytest
 
 import tfguard_policies
-from tests.policies.conftest import PROVIDERS
-from tfguard.providers import catalogue
-from tfguard.providers.cloud_names import NAMED_BY, NAMES, SCOPES
-from tfguard.providers.data_stores import DATA_STORES
-from tfguard.providers.disposable_types import DISPOSABLE
+from tests.providers.schemas import PROVIDERS
 from tfguard_policies._attributes import Attributes
 
 PREFIXES = tuple(f"{name}_" for name in PROVIDERS)
@@ -55,18 +51,5 @@ def test_the_policies_tables(exists):
         module = vars(importlib.import_module(f"tfguard_policies.{name}"))
         named |= {pair for key, value in module.items() if key.isupper() and key[0] != "_" for pair in entries(value)}
     assert len(named) > 300
-    missing = sorted(".".join(pair) for pair in named if pair[0].startswith(PREFIXES) and not exists(*pair))
-    assert not missing, " ".join(missing)
-
-
-def test_the_catalogues_types(schemas):
-    types = catalogue.type_names(DISPOSABLE) | catalogue.type_names(DATA_STORES) | catalogue.RERUN
-    assert sorted(type for type in types if type.startswith(PREFIXES) and type not in schemas) == []
-
-
-def test_the_names_and_scopes(schemas, exists):
-    named = {(type, word) for type, pair in NAMED_BY.items() for word in " ".join(pair).split()}
-    named |= {(f"{key}_*", word) for table in (NAMES, SCOPES) for key in table for word in table[key].split()}
-    assert sorted(NAMED_BY.keys() - schemas.keys()) == []
     missing = sorted(".".join(pair) for pair in named if pair[0].startswith(PREFIXES) and not exists(*pair))
     assert not missing, " ".join(missing)

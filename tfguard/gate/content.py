@@ -5,10 +5,13 @@ from tfguard.plan.model import Change
 from tfguard.plan.values import AttributePath, any_marked, at, equal, is_empty, is_inside
 from tfguard.trace.tracer import Tracer
 
+_DIGESTS: list[AttributePath] = [("etag",), ("md5hash",), ("content_md5",)]
+"""Providers do not read a file's content back, so only these show that it was overwritten."""
+
 
 def content_is_configured(tracer: Tracer, change: Change, successor: Change | None, paths: list[AttributePath]) -> bool:
     """`paths` are the arguments that can hold the content. `successor` creates a moved object again."""
-    if not paths or change.importing or _has_drifted(tracer, change, paths):
+    if not paths or change.importing or _has_drifted(tracer, change, [*paths, *_DIGESTS]):
         return False
     planned = successor or change
     block = tracer.configuration.declaration(planned.parsed)

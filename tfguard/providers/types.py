@@ -44,7 +44,7 @@ def row_of(type: str) -> Row | None:
 
 
 def is_disposable(type: str) -> bool:
-    """Known to lose nothing, whatever its values. A type with no row is not."""
+    """Its row says that it loses nothing. An object's own values may still say otherwise."""
     row = row_of(type)
     return row is not None and row.loss is LossKind.NOTHING
 

@@ -1,5 +1,6 @@
 """Finds the objects that a plan destroys and creates again under another address."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
@@ -17,10 +18,12 @@ from tfguard.judge.moves.names import cloud_name, imported_again, labels, same_s
 from tfguard.judge.moves.pairs import Moves, Pair
 from tfguard.plan.address import Address
 from tfguard.plan.model import Change
-from tfguard.plan.values import UNKNOWN, AttributePath, Value, is_known, leaves
+from tfguard.plan.values import UNKNOWN, AttributePath, Value, is_known, leaves, path_text
 from tfguard.providers.types import is_disposable
-from tfguard.trace.terms import Reference, Term, within
+from tfguard.trace.terms import Opaque, Reference, Term, bare, within
 from tfguard.trace.tracer import Tracer
+
+_REFERRING = re.compile(r"(id|arn|name|key|ur[il]|link|value|data|password|secret|image|network|address)e?s?$|]$")
 
 
 class Pairing:
@@ -68,7 +71,11 @@ class Pairing:
     def _unknown_arguments(self, new: Change) -> dict[AttributePath, Term]:
         paths = (path for path, value in leaves(new.after) if value is UNKNOWN and path[0] not in NOT_COMPARED)
         terms = {path: self._tracer.argument(new.parsed, path, new.after) for path in paths}
-        return {path: term for path, term in terms.items() if not self._tracer.is_omitted(term)}
+        return {
+            path: term
+            for path, term in terms.items()
+            if not self._tracer.is_omitted(term) and not _is_likely_computed(path, term)
+        }
 
     def _levels(self, arguments: dict[Change, dict[AttributePath, Term]]) -> Iterator[list[Change]]:
         """Whatever an object refers to is paired before it."""
@@ -198,6 +205,12 @@ class Pairing:
         self._predecessors[pair.new] = old
         if old.replaces:
             self._predecessors.setdefault(old, None)
+
+
+def _is_likely_computed(path: AttributePath, term: Term) -> bool:
+    """Plan JSON leaves dynamic blocks out. An unknown value in one is the provider's, unless it may be a reference."""
+    is_unseen = isinstance(inner := bare(term), Opaque) and not inner.sources
+    return is_unseen and len(path) > 1 and isinstance(path[1], int) and not _REFERRING.search(path_text(path))
 
 
 def _may_be_edited(old: Change) -> bool:
