@@ -3,6 +3,7 @@ import sys
 from datetime import date
 
 import pytest
+from msgspec.structs import replace
 
 from tfguard.errors import TfguardError
 from tfguard.settings.load import load_settings
@@ -70,13 +71,13 @@ def test_a_byte_order_mark_and_other_line_ends_change_nothing(repository, line_e
 
 @pytest.mark.parametrize("text", ["", "\n\n", "# nothing yet"])
 def test_an_empty_file_is_no_settings(repository, text):
-    assert load_settings(save(repository, text), None) == Settings()
+    assert replace(load_settings(save(repository, text), None), scope=None) == Settings()
 
 
 def test_with_no_file_the_parser_is_not_imported(repository):
     script = (
         "import pathlib, sys; from tfguard.settings.load import load_settings; "
-        "load_settings(pathlib.Path(), None); print({'hcl2', 'pydantic'} & set(sys.modules))"
+        "load_settings(pathlib.Path(), None); print({'tree_sitter', 'subprocess'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=repository, text=True) == "set()\n"
 

@@ -11,7 +11,8 @@ from tfguard.errors import TfguardError
 from tfguard.plan.model import Plan
 from tfguard.plan.read import is_saved_plan, parse_plan, read_limited
 from tfguard.review import Review, review
-from tfguard.settings.load import holds_configuration, load_settings
+from tfguard.settings.load import load_settings
+from tfguard.settings.places import holds_configuration
 from tfguard.settings.model import FILE_NAME, Settings
 from tfguard.terraform.stack import Stack, stack_for, stack_of_json
 from tfguard.workdir.repository import base_folder, relative

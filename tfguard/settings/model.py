@@ -12,13 +12,20 @@ NO_REASONS = (PLACEHOLDER, "…")
 
 
 class Protect(Struct, frozen=True):
+    """Nothing that it matches may be removed without a one-off allow in its file."""
+
     address: str
     reason: str
     file: Path
     line: int
+    stacks: tuple[str, ...] = ()
+    base: str | None = None
+    """The base revision's name, if only that has this block. `file` is then where a one-off allow can lift it."""
 
 
 class Allow(Struct, frozen=True):
+    """A justification: standing, or with a pin a one-off."""
+
     address: str
     """A pattern in a standing allow; one exact address in a one-off."""
     reason: str
@@ -30,13 +37,20 @@ class Allow(Struct, frozen=True):
     """The last day on which it counts."""
     pin: str | None = None
     """Makes it a one-off: it covers one change to one object."""
+    object: str | None = None
+    """A digest of the object before the change, which shows when the entry has been used. 0.1.0 wrote none."""
     state: str | None = None
-    """The version of the state that a one-off was made for, where the object's successor would look the same."""
+    """The lineage of the state that a one-off was made for; with the serial, if the same change could come again."""
+    replaced_by: str | None = None
+    """The address under which the plan must create the object again."""
+    stacks: tuple[str, ...] = ()
     spent: bool = False
     """An apply in this working copy has used it."""
 
 
 class Disposable(Struct, frozen=True):
+    """A type whose objects lose nothing."""
+
     type: str
     reason: str
     file: Path
@@ -44,6 +58,8 @@ class Disposable(Struct, frozen=True):
 
 
 class Equivalent(Struct, frozen=True):
+    """Spellings of an attribute that mean the same."""
+
     type: str
     attribute: str
     ignoring: tuple[str, ...]
@@ -53,6 +69,8 @@ class Equivalent(Struct, frozen=True):
 
 
 class IgnoreChanges(Struct, frozen=True):
+    """`ignore_changes` for a resource in a downloaded module."""
+
     address: str
     attributes: tuple[str, ...]
     """Each is one traversal, spelled as in a `lifecycle` block."""
@@ -61,8 +79,22 @@ class IgnoreChanges(Struct, frozen=True):
     line: int
 
 
+class Scope(Struct, frozen=True):
+    """What settings were loaded for."""
+
+    directory: Path
+    """Where Terraform runs."""
+    unit: Path
+    """The stack's folder: the same, except under Terragrunt."""
+    workspace: str | None
+    base: str | None
+    """The name of the base revision."""
+    routes: tuple[Path, ...]
+    """The paths that lead to the unit: its real one, then those through symbolic links."""
+
+
 class Settings(Struct, frozen=True):
-    """Blocks come nearest file first."""
+    """The blocks that apply to one stack and workspace, nearest file first."""
 
     protects: tuple[Protect, ...] = ()
     allows: tuple[Allow, ...] = ()
@@ -73,3 +105,6 @@ class Settings(Struct, frozen=True):
     """Patterns. Empty means every type."""
     loosened: tuple[str, ...] = ()
     """One sentence for each way in which the repository's settings are looser than the base revision's."""
+    elsewhere: tuple[Protect, ...] = ()
+    """Protections in the same files that `stacks` limits to other stacks."""
+    scope: Scope | None = None

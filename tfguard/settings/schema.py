@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self
+from typing import Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from msgspec import Struct
 
 from tfguard.plan.quoting import quote
 from tfguard.settings.parse import Block, mistake
@@ -45,11 +45,11 @@ def _filled(text: str) -> str:
     return text.strip()
 
 
-def _day(value: object) -> date:
+def _day(text: str) -> date:
     try:
-        return date.fromisoformat(str(value))
+        return date.fromisoformat(text)
     except ValueError:
-        raise ValueError(f'{quote(str(value))} is not a date such as "2027-06-30"') from None
+        raise ValueError(f'{quote(text)} is not a date such as "2027-06-30"') from None
 
 
 def _ignorable(word: str) -> str:
@@ -65,102 +65,94 @@ _type = _shaped(r"[\w*-]+", 'a resource type such as "acme_route", with * as the
 _traversal = _shaped(rf"{_NAME}(?:\.{_NAME}|\.\d+|\[\d+\]|\[{_LITERAL}\])*", 'an attribute such as "disk[0].size"')
 _path = _shaped(rf"[\w*][\w*-]*(?:\.[\w*-]+|\[(?:\d+|\*|{_STRING})\])*", 'an attribute such as "disk[*].size"')
 _pin = _shaped(r"(?:sha256|scrypt):[0-9a-f]{32}", "a pin as `tfguard allow` writes it")
-
-Text = Annotated[str, AfterValidator(_filled)]
-AttributePattern = Annotated[str, AfterValidator(_path)]
-Patterns = Annotated[tuple[Text, ...], Field(min_length=1)]
+_object = _shaped(r"[0-9a-f]{16}(?: \S+)*", "an object's digest as `tfguard allow` writes it")
 
 
-class Scoped(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+class Argument(Struct, frozen=True):
+    """What one argument of a block may be."""
 
-    label: ClassVar[Callable[[str], str] | None] = None
-    stacks: Patterns = ()
-    workspaces: Patterns = ()
-
-
-class ProtectBlock(Scoped):
-    label = _address
-    reason: Text
+    read: Callable[[str], object]
+    """Checks one text, and raises ValueError with what is wrong."""
+    is_list: bool = False
+    required: bool = False
 
 
-class AllowBlock(Scoped):
-    label = _address
-    reason: Text
-    attributes: Annotated[tuple[AttributePattern, ...], Field(min_length=1)] = ()
-    expires: Annotated[date, BeforeValidator(_day)] | None = None
-    pin: Annotated[str, AfterValidator(_pin)] | None = None
-    state: Text | None = None
+_REASON = {"reason": Argument(_filled, required=True)}
+_LIMITS = {"stacks": Argument(_filled, is_list=True), "workspaces": Argument(_filled, is_list=True)}
+_ONE_OFF = {"object": Argument(_object), "state": Argument(_filled), "replaced_by": Argument(_address)}
 
-    @model_validator(mode="after")
-    def _one_kind(self) -> Self:
-        if self.pin and self.attributes:
-            raise ValueError("a pin already names the change, so leave out attributes")
-        if self.state and not self.pin:
-            raise ValueError("state belongs to a one-off allow, and this one has no pin")
-        return self
-
-
-class DisposableBlock(Scoped):
-    label = _type
-    reason: Text
-
-
-class EquivalentBlock(Scoped):
-    label = _type
-    attribute: AttributePattern
-    ignoring: Annotated[tuple[Annotated[str, AfterValidator(_ignorable)], ...], Field(min_length=1)]
-    reason: Text | None = None
-
-
-class IgnoreChangesBlock(Scoped):
-    label = _address
-    attributes: Annotated[tuple[Annotated[str, AfterValidator(_traversal)], ...], Field(min_length=1)]
-    reason: Text
-
-
-class ProviderWarningsBlock(Scoped):
-    types: Annotated[tuple[Annotated[str, AfterValidator(_type)], ...], Field(min_length=1)]
-
-
-SCHEMAS: dict[str, type[Scoped]] = {
-    "protect": ProtectBlock,
-    "allow": AllowBlock,
-    "disposable": DisposableBlock,
-    "equivalent": EquivalentBlock,
-    "ignore_changes": IgnoreChangesBlock,
-    "provider_warnings": ProviderWarningsBlock,
+_LABELS = {
+    "protect": _address,
+    "allow": _address,
+    "disposable": _type,
+    "equivalent": _type,
+    "ignore_changes": _address,
 }
-
-_PROBLEMS = {
-    "tuple_type": 'it must be a list, such as ["a"]',
-    "string_type": "it must be text in quotes, not a list",
-    "too_short": "it must list at least one entry",
+_ARGUMENTS: dict[str, dict[str, Argument]] = {
+    "protect": _REASON,
+    "allow": {
+        **_REASON,
+        "attributes": Argument(_path, is_list=True),
+        "expires": Argument(_day),
+        "pin": Argument(_pin),
+        **_ONE_OFF,
+    },
+    "disposable": _REASON,
+    "equivalent": {
+        "attribute": Argument(_path, required=True),
+        "ignoring": Argument(_ignorable, is_list=True, required=True),
+        "reason": Argument(_filled),
+    },
+    "ignore_changes": {"attributes": Argument(_traversal, is_list=True, required=True), **_REASON},
+    "provider_warnings": {"types": Argument(_type, is_list=True, required=True)},
 }
 
 
 def validate(file: Path, block: Block) -> dict[str, Any]:
-    """The block's arguments, with defaults for those left out."""
-    if block.kind not in SCHEMAS:
-        raise mistake(file, block.line, f"unknown block {quote(block.kind)}. {nearest(block.kind, SCHEMAS)}")
-    schema = SCHEMAS[block.kind]
-    if len(block.labels) != int(schema.label is not None):
-        wanted = r"one label; write a quote inside it as \"" if schema.label else "no label"
+    """The values of the arguments that the block sets."""
+    if block.kind not in _ARGUMENTS:
+        raise mistake(file, block.line, f"unknown block {quote(block.kind)}. {nearest(block.kind, _ARGUMENTS)}")
+    _check_label(file, block)
+    arguments = _ARGUMENTS[block.kind] | _LIMITS
+    values = {}
+    # A misspelled name also leaves the right one missing, so names that are written come first.
+    for name, value in block.values.items():
+        if name not in arguments:
+            problem = f"{block.kind} has no argument {quote(name)}. {nearest(name, arguments)}"
+            raise mistake(file, block.lines[name], problem)
+        try:
+            values[name] = _read(arguments[name], value)
+        except ValueError as error:
+            raise mistake(file, block.lines[name], f"{name}: {error}") from None
+    for name, argument in arguments.items():
+        if argument.required and name not in values:
+            raise mistake(file, block.line, f"{block.kind} needs the argument {quote(name)}")
+        if name in _ONE_OFF and name in values and "pin" not in values:
+            raise mistake(file, block.line, f"allow: {name} belongs to a one-off allow, and this one has no pin")
+    if "pin" in values and "attributes" in values:
+        raise mistake(file, block.line, "allow: a pin already names the change, so leave out attributes")
+    return values
+
+
+def _check_label(file: Path, block: Block) -> None:
+    check = _LABELS.get(block.kind)
+    if len(block.labels) != (1 if check else 0):
+        wanted = r"one label; write a quote inside it as \"" if check else "no label"
         raise mistake(file, block.line, f"{block.kind} takes {wanted}")
     try:
-        if schema.label:
-            schema.label(block.labels[0])
-        return dict(schema.model_validate(block.values))
-    except ValidationError as invalid:
-        # A misspelled name also leaves the right one missing: the misspelling is the news.
-        error = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
-        name = str(error["loc"][0]) if error["loc"] else block.kind
-        if error["type"] == "extra_forbidden":
-            problem = f"{block.kind} has no argument {quote(name)}. {nearest(name, schema.model_fields)}"
-        elif error["type"] == "missing":
-            problem = f"{block.kind} needs the argument {quote(name)}"
-        else:
-            problem = f"{name}: {_PROBLEMS.get(error['type'], error['msg'].removeprefix('Value error, '))}"
-        raise mistake(file, block.lines.get(name, block.line), problem) from None
+        if check:
+            check(block.labels[0])
     except ValueError as error:
         raise mistake(file, block.line, str(error)) from None
+
+
+def _read(argument: Argument, value: str | list[str]) -> object:
+    if isinstance(value, str):
+        if argument.is_list:
+            raise ValueError('it must be a list, such as ["a"]')
+        return argument.read(value)
+    if not argument.is_list:
+        raise ValueError("it must be text in quotes, not a list")
+    if not value:
+        raise ValueError("it must list at least one entry")
+    return tuple(map(argument.read, value))

@@ -16,7 +16,7 @@ from tfguard.errors import TfguardError
 
 _CACHE = ".terragrunt-cache"
 _DIGEST = re.compile(r"[\w-]{27}")
-_NOT_SEARCHED = frozenset({".git", ".terraform", _CACHE, "node_modules"})
+NOT_SEARCHED = frozenset({".git", ".terraform", _CACHE, "node_modules"})
 _MOST_FOLDERS = 100_000
 
 
@@ -41,6 +41,24 @@ def repository_root(directory: Path) -> Path | None:
     return _root_above(unit_folder(directory))
 
 
+def repository_roots(folder: Path) -> list[Path]:
+    """The folder's repository; and if that is a submodule, each repository around it."""
+    roots = []
+    root = _root_above(folder)
+    while root:
+        roots.append(root)
+        holder = _root_above(root.parent) if root.parent != root else None
+        # A link into another repository is followed like a submodule.
+        inside = holder and (root != root.resolve() or relative(root, holder) in _submodules(holder))
+        root = holder if inside else None
+    return roots
+
+
+def outermost_root(folder: Path) -> Path | None:
+    roots = repository_roots(folder)
+    return roots[-1] if roots else None
+
+
 def base_folder(directory: Path) -> Path:
     """What paths in reports and patches are relative to."""
     return repository_root(directory) or unit_folder(directory)
@@ -61,9 +79,19 @@ def terragrunt_digest(text: str) -> str:
     return base64.urlsafe_b64encode(hashlib.sha1(os.fsencode(text), usedforsecurity=False).digest()).decode()[:27]
 
 
+def terragrunt_source(directory: Path) -> Path | None:
+    """The local folder that a Terragrunt copy was made from, however terragrunt.hcl builds its `source`."""
+    copy = terragrunt_copy(directory)
+    if copy is None:
+        return None
+    unit = unit_folder(directory)
+    folders = folders_below(repository_root(unit) or unit.parent.parent)
+    return next((folder for folder in folders if terragrunt_digest(_file_url(folder)) == copy.name), None)
+
+
 def folders_below(top: Path) -> Iterator[Path]:
     for folder, below, _ in islice(os.walk(top), _MOST_FOLDERS):
-        below[:] = [name for name in below if name not in _NOT_SEARCHED]
+        below[:] = [name for name in below if name not in NOT_SEARCHED]
         yield Path(folder)
         yield from (Path(folder, name) for name in below if os.path.islink(os.path.join(folder, name)))
 
@@ -112,3 +140,20 @@ def _candidates(holder: Path | None) -> Iterator[Path]:
 
 def _root_above(folder: Path) -> Path | None:
     return next((above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), None)
+
+
+def _submodules(root: Path) -> list[str]:
+    try:
+        text = (root / ".gitmodules").read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return []
+    return re.findall(r'(?m)^\s*path\s*=\s*"?(.*?)/?"?\s*$', text)
+
+
+def _file_url(folder: Path) -> str:
+    """As Go writes it: a path that is valid in a URL stays as it is, and any other keeps only some punctuation."""
+    from urllib.parse import quote
+
+    if re.fullmatch(r"[\w/.~!$&'()*+,;=:@\[\]-]*", str(folder), re.ASCII):
+        return f"file://{folder}"
+    return "file://" + quote(os.fsencode(folder), safe="/$&+,:;=@")
