@@ -1,12 +1,12 @@
 from datetime import date
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from tests.gate.plans import change_of, plan_of
+from tests.gate.snapshots import snapshot_of
 from tfguard.gate.gate import Gate
-from tfguard.gate.pin import FAST, pin_of
+from tfguard.gate.pin import FAST, object_of, pin_of
 from tfguard.gate.table import Table
 from tfguard.hcl.modules import Configuration
 from tfguard.judge.assessment import Assessment
@@ -31,7 +31,7 @@ def assess(change, verdict="genuine", action="replace", successor=None):
 
 
 def one_off(change, file=STACK, **fields):
-    return Allow(change.address, "once", file, 1, pin=pin_of(change, FAST), **fields)
+    return Allow(change.address, "once", file, 1, pin=pin_of(change, FAST), object=object_of(change, FAST), **fields)
 
 
 @pytest.mark.parametrize("verdict", list(Verdict))
@@ -125,13 +125,13 @@ def test_an_allow_counts_through_its_last_day_and_is_then_stale():
     assert "expired on 2027-02-28" in gate(allows=[expired]).decide(assess(change_of())).reason
     guarded = gate(allows=[expired, current, unused])
     assert not guarded.decide(assess(change_of())).blocked
-    assert guarded.stale() == [(expired, "expired"), (unused, "unused")]
+    assert guarded.unneeded() == [expired, unused]
 
 
 @pytest.mark.parametrize(("serial", "blocked"), [(7, False), (8, True), (None, False)])
 def test_a_one_off_ends_with_its_state_where_the_state_is_known(serial, blocked):
     change = change_of()
-    snapshot = serial and SimpleNamespace(lineage="abcdef0123", serial=serial)
+    snapshot = serial and snapshot_of("abcdef0123", serial)
     assert gate(snapshot, allows=[one_off(change, state="abcdef01:7")]).decide(assess(change)).blocked == blocked
 
 

@@ -1,11 +1,15 @@
 import pytest
 
 from tests.gate.plans import change_of, plan_of, replacement
-from tfguard.gate.pin import FAST, SLOW, fits, is_distinct, pin_of, scheme_for
+from tfguard.gate.pin import FAST, SLOW, is_distinct, pin_of, scheme_for
 from tfguard.plan.secrets import Secrets, secrets_of
 
 BEFORE = {"id": "i-0123456789abcdef0", "name": "old", "etag": "1", "tags": {"a": "1"}}
 PIN = pin_of(change_of(before=BEFORE), FAST)
+
+
+def fits(pin, change):
+    return pin == pin_of(change, pin.partition(":")[0])
 
 
 @pytest.mark.parametrize(

@@ -20,12 +20,14 @@ from tfguard.terraform.stack import stack_for
 @click.option(
     "--cascade/--no-cascade", default=None, help="Also allow what is replaced with them. Default: ask at a terminal."
 )
+@click.option("--always", is_flag=True, help="Write a standing allow, for this resource and these attributes.")
 @click.option("--plan", metavar="FILE", help="Read this saved plan or its JSON instead of planning.")
-def allow(arguments: tuple[str, ...], reason: str, cascade: bool | None, plan: str | None) -> None:
-    """Justify one replacement of one object.
+def allow(arguments: tuple[str, ...], reason: str, cascade: bool | None, always: bool, plan: str | None) -> None:
+    """Justify the replacement or the destruction of an object.
 
     Plans, then adds an entry to .tfguard.hcl that is pinned to this object and this change. Commit it with the change
-    that it justifies. Exits 0, or 2 on an error.
+    that it justifies. With --always, the entry covers every replacement that the same attributes force. Exits 0, or 2
+    on an error.
 
     In an address, * takes in many objects, but never a protected one. Flags after -- go to the plan.
 
@@ -33,6 +35,7 @@ def allow(arguments: tuple[str, ...], reason: str, cascade: bool | None, plan: s
     Examples:
       tfguard allow aws_instance.web --reason "new base image"
       tfguard allow 'aws_instance.app[*]' --reason "new subnet" --cascade
+      tfguard allow random_password.api --always --reason "rotated with each release"
       tfguard allow aws_db_instance.main --reason "restore" -- -var-file=prod.tfvars
     """
     addresses = list(takewhile(lambda argument: not argument.startswith("-"), arguments))
@@ -48,4 +51,4 @@ def allow(arguments: tuple[str, ...], reason: str, cascade: bool | None, plan: s
     else:
         with private_folder() as folder:
             review = plan_and_review(stack_for(flags), folder)
-    record(review, addresses, reason.strip(), cascade)
+    record(review, addresses, reason.strip(), cascade, always=always)

@@ -2,77 +2,66 @@
 
 import sys
 from collections import defaultdict
-from datetime import date, timedelta
+from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
 import click
 
 from tfguard.errors import TfguardError
-from tfguard.findings.finding import Finding
+from tfguard.gate.standing import narrowest_attributes
 from tfguard.plan.address import parse_address
 from tfguard.report import wording
-from tfguard.report.entries import entries_for
+from tfguard.report.entries import entries_for, standing_entry
 from tfguard.report.escaping import printable
-from tfguard.review import Review
-from tfguard.settings.patterns import matches, matches_address
+from tfguard.review import Judged, Review
+from tfguard.settings.edit import append_blocks
+from tfguard.settings.model import FILE_NAME
+from tfguard.settings.patterns import matches, matches_address, names_resource
 from tfguard.settings.spent import renew
 from tfguard.workdir.repository import relative, unit_folder
-from tfguard.workdir.writes import write_all
-
-LIFETIME = timedelta(days=14)
-"""Of an entry whose object's successor would look the same. It bounds what `check` on plan JSON cannot see."""
 
 
-def record(review: Review, addresses: list[str], reason: str, cascade: bool | None) -> None:
+def record(review: Review, addresses: list[str], reason: str, cascade: bool | None, *, always: bool = False) -> None:
     if review.report.errored:
         raise TfguardError(wording.ERRORED)
-    findings = review.report.findings
-    named = sorted({index for address in addresses for index in _named(review, address)})
-    roots = {findings[index].address for index in named}
-    followers = [
-        index
-        for index, finding in enumerate(findings)
-        if finding.blocked and finding.root in roots and finding.address not in roots
-    ]
-    offered = [index for index in followers if not _protected(findings[index])]
+    named = list({item.assessment.change: item for address in addresses for item in _named(review, address)}.values())
+    followers = _followers(review, named)
+    offered = [item for item in followers if not _is_protected(item)]
     if offered and cascade is None and sys.stdin.isatty() and sys.stdout.isatty():
-        _list("Replaced with it:", [findings[index] for index in offered])
+        _list("Replaced with it:", offered)
         cascade = click.confirm("Allow these too?")
-    chosen = [index for index in (*named, *(offered if cascade else ())) if findings[index].blocked]
+    chosen = [item for item in (*named, *(offered if cascade else ())) if _needs_entry(review, item, always)]
 
-    files = _write(review, chosen, reason)
-    for index in named:
-        if not findings[index].blocked:
-            print(printable(f"{wording.name(findings[index])} needs no entry ({wording.standing(findings[index])})."))
+    files = _write_standing(review, chosen, addresses, reason) if always else _write_one_offs(review, chosen, reason)
+    for item in named:
+        if not _needs_entry(review, item, always):
+            print(printable(f"{wording.name(item.finding)} needs no entry ({wording.standing(item.finding)})."))
     if chosen:
-        here = unit_folder(Path.cwd())
-        _list(
-            f"Allowed once, in {' and '.join(relative(file, here) for file in files)}:", [findings[i] for i in chosen]
-        )
+        places = " and ".join(relative(file, unit_folder(Path.cwd())) for file in files)
+        _list(f"Allowed {'from now on, for these attributes' if always else 'once'}, in {places}:", chosen)
     if offered and not cascade:
-        _list("Replaced with it, and still blocked; --cascade allows these too:", [findings[i] for i in offered])
-    if protected := [findings[index] for index in followers if _protected(findings[index])]:
+        _list("Replaced with it, and still blocked; --cascade allows these too:", offered)
+    if protected := list(filter(_is_protected, followers)):
         _list("Replaced with it, and protected; each must be named:", protected)
 
 
-def _named(review: Review, address: str) -> list[int]:
-    findings = review.report.findings
-    if exact := [index for index, item in enumerate(findings) if item.address == address]:
+def _named(review: Review, address: str) -> list[Judged]:
+    if exact := [item for item in review.judged if item.finding.address == address]:
         return exact
     if "*" in address:
-        found = [index for index, item in enumerate(findings) if matches(address, item.address)]
-        if found and all(_protected(findings[index]) for index in found):
+        found = [item for item in review.judged if matches(address, item.finding.address)]
+        if found and all(map(_is_protected, found)):
             raise TfguardError(f"{address} matches only protected objects, and each of those must be named in full.")
-        found = [index for index in found if not _protected(findings[index])]
+        found = [item for item in found if not _is_protected(item)]
     else:
-        found = [index for index, item in enumerate(findings) if _spells(address, item.address)]
+        found = [item for item in review.judged if _spells(address, item.finding.address)]
     if found:
         return found
-    blocked = [finding.address for finding in findings if finding.blocked]
+    blocked = [finding.address for finding in review.report.findings if finding.blocked]
     close = [name for name in blocked if matches_address(address, name)] or get_close_matches(address, blocked, n=1)
     hint = f"Did you mean {close[0]}?" if close else "If the blocked run had plan flags, give them after --."
-    raise TfguardError(f"The plan does not replace {address}. {hint}")
+    raise TfguardError(f"The plan does not replace {address}, or destroy it with any loss. {hint}")
 
 
 def _spells(typed: str, address: str) -> bool:
@@ -83,32 +72,58 @@ def _spells(typed: str, address: str) -> bool:
         return False
 
 
-def _write(review: Review, chosen: list[int], reason: str) -> list[Path]:
+def _followers(review: Review, named: list[Judged]) -> list[Judged]:
+    roots = {item.finding.address for item in named}
+    blocked = (item for item in review.judged if item.finding.blocked)
+    return [item for item in blocked if item.finding.root in roots and item.finding.address not in roots]
+
+
+def _needs_entry(review: Review, item: Judged, always: bool) -> bool:
+    """A one-off that lets this plan pass does not stand in the way of a standing allow."""
+    return item.finding.blocked or (always and review.gate.passes_only_once(item.assessment))
+
+
+def _write_one_offs(review: Review, chosen: list[Judged], reason: str) -> list[Path]:
     added: defaultdict[Path, list[str]] = defaultdict(list)
-    expires = date.today() + LIFETIME
-    for index in chosen:
-        for file, entry in entries_for(review, review.judged[index].assessment, reason, expires=expires).items():
+    for item in chosen:
+        for file, entry in entries_for(review, item.assessment, reason).items():
             added[file].append(entry)
-    before = {file: file.read_bytes() if file.exists() else None for file in added}
-    write_all({file: _appended(before[file] or b"", entries) for file, entries in added.items()}, before)
+    append_blocks(added)
     # A new entry can equal a spent one, word for word.
-    addresses = {review.report.findings[index].address for index in chosen}
-    renew(
-        review.directory, [old for old in review.settings.allows if old.address in addresses and old.reason == reason]
-    )
+    addresses = {item.finding.address for item in chosen}
+    equal = [old for old in review.settings.allows if old.address in addresses and old.reason == reason]
+    renew(review.directory, equal)
     return list(added)
 
 
-def _appended(content: bytes, entries: list[str]) -> bytes:
-    gap = "" if not content else "\n" if content.endswith(b"\n") else "\n\n"
-    return content + (gap + "\n".join(entries)).replace("\n", "\r\n" if b"\r\n" in content else "\n").encode()
+def _write_standing(review: Review, chosen: list[Judged], typed: list[str], reason: str) -> list[Path]:
+    """A typed pattern is kept where it names one resource, so that it takes in later instances too."""
+    attributes: defaultdict[str, list[str]] = defaultdict(list)
+    for item in chosen:
+        address = item.finding.address
+        if review.gate.protections.of(item.assessment):
+            raise TfguardError(f"{address} is protected, and only a one-off allow lifts that. Leave out --always.")
+        names = narrowest_attributes(item.assessment, review.secrets)
+        if not names:
+            raise TfguardError(
+                f"No attribute is behind what happens to {address}, so a standing allow would have to cover every "
+                "cause. Leave out --always to allow it this once."
+            )
+        patterns = (pattern for pattern in typed if matches(pattern, address) and names_resource(pattern, address))
+        attributes[next(patterns, address)] += names
+    # What is routine in one workspace need not be in another.
+    workspace = None if review.stack.workspace == "default" else review.stack.workspace
+    entries = [standing_entry(name, sorted(set(names)), reason, workspace) for name, names in attributes.items()]
+    file = unit_folder(review.directory) / FILE_NAME
+    append_blocks({file: entries} if entries else {})
+    return [file]
 
 
-def _protected(finding: Finding) -> bool:
-    return finding.decision.basis == "protected"
+def _is_protected(item: Judged) -> bool:
+    return item.finding.decision.basis == "protected"
 
 
-def _list(title: str, findings: list[Finding]) -> None:
+def _list(title: str, items: Iterable[Judged]) -> None:
     print(printable(title))
-    for finding in findings:
-        print(printable(f"  {wording.name(finding)} {wording.fate(finding)}"))
+    for item in items:
+        print(printable(f"  {wording.name(item.finding)} {wording.fate(item.finding)}"))

@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
-from tfguard.cli.saved_plans import folders_for, review_saved
+from tfguard.cli.saved_plans import Finder, given_folders, review_saved
 from tfguard.report import destinations
 from tfguard.report.formats import by_name, json_patch, text
 from tfguard.report.outcome import Outcome, is_blocked
@@ -23,7 +24,7 @@ from tfguard.report.terminal import terminal_of
     type=click.Path(path_type=Path),
     metavar="FOLDER",
     help="The stack's sources and settings: once for all plans, or once for each. "
-    "Default: the stack that a plan lies in, or else the current folder.",
+    "Default: the stack that a plan lies in, the current folder, or the one that fits the plan.",
 )
 @click.option(
     "--format",
@@ -32,9 +33,20 @@ from tfguard.report.terminal import terminal_of
     help="text (the default), json, json-patch, markdown, sarif, github, gitlab or azure-devops.",
 )
 @click.option("--workspace", metavar="NAME", help="The plans' workspace, for settings limited by `workspaces`.")
+@click.option(
+    "--base",
+    metavar="REF",
+    help="The revision that this change would be merged into: its protections hold, and the report opens with "
+    "what the change loosens. Default: TFGUARD_BASE.",
+)
 @click.option("--no-color", "-no-color", is_flag=True, help="Print no colour.")
 def check(
-    plans: tuple[str, ...], directories: tuple[Path, ...], format: str, workspace: str | None, no_color: bool
+    plans: tuple[str, ...],
+    directories: tuple[Path, ...],
+    format: str,
+    workspace: str | None,
+    base: str | None,
+    no_color: bool,
 ) -> None:
     """Judge saved plans.
 
@@ -47,7 +59,7 @@ def check(
     Examples:
       tfguard check tfplan
       terraform show -json tfplan | tfguard check -
-      tfguard check stacks/*/plan.json --format markdown
+      tfguard check stacks/*/plan.json --format markdown --base origin/main
     """
     destinations.discard_files(Path.cwd())
     # A pipeline's unset variable gives an empty name, which no workspace has.
@@ -57,13 +69,16 @@ def check(
     at_terminal = format == "text" and not unattended(sys.stdout)
     wanted = [*([] if at_terminal else [format]), *destinations.formats_for(files)]
     outcomes: list[Outcome] = []
-    for plan, (folder, other) in zip(plans, folders_for(plans, directories), strict=True):
+    finder = Finder(workspace, base)
+    for plan, folder in zip(plans, given_folders(plans, directories), strict=True):
         if outcomes:
             gc.collect()  # Lets go of the last plan, which may be huge, before the next is read.
-        outcomes.append(outcome_of(review_saved(plan, folder, workspace, other=other), wanted))
+        review = review_saved(plan, folder, workspace, base=base) if folder else finder.review(plan)
+        outcomes.append(outcome_of(review, wanted))
+        del review
 
     if format == "text":
-        shown = [Outcome(outcome.report, outcome.folder) for outcome in outcomes] if at_terminal else outcomes
+        shown = [replace(outcome, entries={}) for outcome in outcomes] if at_terminal else outcomes
         sys.stdout.write(text.render(shown, terminal_of(sys.stdout, False if no_color else None)))
     else:
         sys.stdout.write(by_name.render(format, outcomes))

@@ -7,13 +7,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tfguard.errors import TfguardError
+from tfguard.hcl.modules import Module
+from tfguard.hcl.syntax import File
 from tfguard.settings.layout import Layout, committed_layout, committed_paths, former_folders, working_layout
 from tfguard.settings.loosened import loosened
 from tfguard.settings.model import FILE_NAME, Protect, Scope, Settings
+from tfguard.settings.moves import moves_in
 from tfguard.settings.places import searched_folders
 from tfguard.settings.select import may_be_any_stack
 from tfguard.workdir.git import Git, GitError
-from tfguard.workdir.repository import repository_roots
+from tfguard.workdir.repository import relative, repository_roots
 
 
 class Base(Struct, frozen=True):
@@ -27,15 +30,16 @@ class Base(Struct, frozen=True):
 
 
 def with_base(settings: Settings, scope: Scope, name: str) -> Settings:
-    bases = bases_of(scope, name)
+    bases = _bases(scope, name)
     kept = {(protect.address, protect.file) for protect in settings.protects}
     held = [protect for base in bases for protect in _protections(base, scope, name)]
     lifted = [protect for protect in dict.fromkeys(held) if (protect.address, protect.file) not in kept]
     sentences = tuple(sentence for base in bases for sentence in base.loosened)
-    return replace(settings, protects=(*settings.protects, *lifted), loosened=sentences)
+    moves = tuple(move for base in bases for move in _moves(base, scope, name)) if held else ()
+    return replace(settings, protects=(*settings.protects, *lifted), loosened=sentences, base_moves=moves)
 
 
-def bases_of(scope: Scope, name: str) -> list[Base]:
+def _bases(scope: Scope, name: str) -> list[Base]:
     """A stack in a submodule lies in several repositories, and the name need not be known in each."""
     roots = dict.fromkeys(root.resolve() for route in scope.routes for root in repository_roots(route))
     if not roots:
@@ -85,6 +89,20 @@ def _protections(base: Base, scope: Scope, name: str) -> list[Protect]:
                 file = block.file if block.file.parent in searched else scope.unit / FILE_NAME
                 reason = f"{block.values['reason']} (protected in {name})"
                 found.append(Protect(block.label, reason, file, block.line, base=name))
+    return found
+
+
+def _moves(base: Base, scope: Scope, name: str) -> list[tuple[str, str]]:
+    """Deleting a `moved` block along with its object must not shake off the protection of the old address."""
+    root, found = base.layout.root, []
+    for stack in (scope.unit, *base.formerly.get(scope.unit, ())):
+        paths = base.layout.files.get(stack, [])
+        try:
+            contents = Git(root).read_all(base.commit, [relative(path, root) for path in paths]) if paths else []
+        except GitError as error:
+            raise TfguardError(f"the base {name} cannot be read: {error}") from None
+        files = [File(path, data, None) for path, data in zip(paths, contents, strict=True) if data]
+        found += moves_in(Module(stack, files))
     return found
 
 

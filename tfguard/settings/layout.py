@@ -1,7 +1,8 @@
 """The stacks and settings files of a whole repository: in the working tree, or as a commit has them."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Set
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,21 +11,25 @@ from tfguard.errors import TfguardError
 from tfguard.settings.blocks import Written, blocks_in
 from tfguard.settings.model import FILE_NAME
 from tfguard.settings.parse import read_file
-from tfguard.settings.places import STACK_FILES, has_settings, holds_configuration
+from tfguard.settings.places import STACK_FILES, configuration_names, has_settings, holds_configuration
 from tfguard.workdir.git import Git
-from tfguard.workdir.repository import NOT_SEARCHED, folders_below, repository_root
+from tfguard.workdir.repository import NOT_SEARCHED, folders_below, repository_root, shared_ending
 
 
 class Layout(Struct, frozen=True):
     """One version of a repository. Its paths are absolute, as if that version were checked out."""
 
     root: Path
-    stacks: frozenset[Path]
-    """Every folder with configuration. Modules are among them, as nothing tells them apart."""
+    files: dict[Path, list[Path]]
+    """The configuration files of each stack. Modules count as stacks, since nothing tells them apart."""
     blocks: dict[Path, tuple[Written, ...]]
     """By the folder of their file."""
     faults: dict[Path, str]
     """By folder, why its file cannot be read."""
+
+    @property
+    def stacks(self) -> Set[Path]:
+        return self.files.keys()
 
     def above(self, stack: Path) -> list[Written]:
         return [block for folder in (stack, *stack.parents) for block in self.blocks.get(folder, ())]
@@ -41,7 +46,8 @@ def working_layout(root: Path) -> Layout:
     ]
     folders = [folder for folder in folders if repository_root(folder) == root]
     files = dict.fromkeys(folder / FILE_NAME for folder in folders if has_settings(folder))
-    return _layout(root, filter(holds_configuration, folders), files)
+    sources = (folder / name for folder in folders for name in configuration_names(folder))
+    return _layout(root, sources, files)
 
 
 def committed_layout(git: Git, commit: str, left_out: Collection[Path]) -> Layout:
@@ -49,8 +55,8 @@ def committed_layout(git: Git, commit: str, left_out: Collection[Path]) -> Layou
     paths = [path for path in committed_paths(git, commit) if (git.root / path).parent not in left_out]
     names = [path for path in paths if os.path.basename(path) == FILE_NAME]
     contents = zip(names, git.read_all(commit, names), strict=True)
-    stacks = ((git.root / path).parent for path in paths if path.endswith(STACK_FILES))
-    return _layout(git.root, stacks, {git.root / name: data for name, data in contents if data is not None})
+    sources = (git.root / path for path in paths if path.endswith(STACK_FILES))
+    return _layout(git.root, sources, {git.root / name: data for name, data in contents if data is not None})
 
 
 def committed_paths(git: Git, commit: str) -> list[str]:
@@ -65,7 +71,7 @@ def former_folders(before: Layout, after: Layout) -> dict[Path, list[Path]]:
     new = after.stacks - before.stacks
     found: dict[Path, list[Path]] = {stack: [] for stack in new}
     for old in sorted(before.stacks - after.stacks):
-        likeness = {stack: len(os.path.commonprefix([old.parts[::-1], stack.parts[::-1]])) for stack in new}
+        likeness = {stack: shared_ending(old, stack) for stack in new}
         best = max(likeness.values(), default=0)
         for stack in new:
             if likeness[stack] == best:
@@ -74,7 +80,7 @@ def former_folders(before: Layout, after: Layout) -> dict[Path, list[Path]]:
     return {stack: olds or sorted(before.stacks - after.stacks) for stack, olds in found.items()}
 
 
-def _layout(root: Path, stacks: Iterable[Path], files: dict[Path, bytes] | dict[Path, None]) -> Layout:
+def _layout(root: Path, sources: Iterable[Path], files: dict[Path, bytes] | dict[Path, None]) -> Layout:
     """A file with no bytes given is read from the disk."""
     blocks, faults = {}, {}
     for file, data in files.items():
@@ -82,4 +88,7 @@ def _layout(root: Path, stacks: Iterable[Path], files: dict[Path, bytes] | dict[
             blocks[file.parent] = blocks_in(file, read_file(file) if data is None else data)
         except TfguardError as error:
             faults[file.parent] = str(error)
-    return Layout(root, frozenset(stacks), blocks, faults)
+    by_stack = defaultdict(list)
+    for source in sources:
+        by_stack[source.parent].append(source)
+    return Layout(root, dict(by_stack), blocks, faults)

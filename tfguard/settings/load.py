@@ -28,7 +28,8 @@ def with_linked_protections(settings: Settings) -> Settings:
     routes = other_routes(scope.unit)
     if not routes:
         return settings
-    return with_protections(settings, _load(replace(scope, routes=(scope.unit, *routes))))
+    linked = replace(scope, routes=(scope.unit, *routes))
+    return with_protections(replace(settings, scope=linked), _load(linked))
 
 
 def with_protections(settings: Settings, other: Settings, remark: str = "") -> Settings:

@@ -107,4 +107,6 @@ class Settings(Struct, frozen=True):
     """One sentence for each way in which the repository's settings are looser than the base revision's."""
     elsewhere: tuple[Protect, ...] = ()
     """Protections in the same files that `stacks` limits to other stacks."""
+    base_moves: tuple[tuple[str, str], ...] = ()
+    """The `from` and `to` of the root module's `moved` blocks in the base revision, which protections follow."""
     scope: Scope | None = None

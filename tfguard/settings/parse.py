@@ -14,6 +14,8 @@ from tfguard.plan.quoting import unescape
 
 MAX_BYTES = 1 << 20
 
+_ESCAPED_BRACE = b"\x01"
+"""Stands for the brace of `$${` while parsing, since the grammar takes `$$${` for an interpolation."""
 _WRAPPERS = ("expression", "literal_value", "template_expr", "collection_value")
 
 
@@ -51,10 +53,11 @@ def parse_blocks(file: Path, data: bytes) -> list[Block]:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise mistake(file, line, "this is not UTF-8 text; save the file as UTF-8") from None
-    # Both replacements keep every byte at its offset.
+    # Each replacement keeps every byte at its offset.
     if data.startswith(codecs.BOM_UTF8):
         data = b" " * len(codecs.BOM_UTF8) + data.removeprefix(codecs.BOM_UTF8)
     data = re.sub(rb"\r(?!\n)", b"\n", data)
+    data = re.sub(rb"(?<=\$\$|%%)\{", _ESCAPED_BRACE, data)
     root = Parser(Language(tree_sitter_hcl.language())).parse(data).root_node
     if root.has_error:
         raise _syntax_error(file, data, root)
@@ -129,7 +132,7 @@ def _children(node: Node, *types: str) -> list[Node]:
 
 
 def _text(node: Node) -> str:
-    return (node.text or b"").decode()
+    return (node.text or b"").replace(_ESCAPED_BRACE, b"{").decode()
 
 
 def _line(node: Node) -> int:

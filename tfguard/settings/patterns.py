@@ -8,6 +8,8 @@ from tfguard.plan.values import AttributePath, path_text
 
 _PLAIN_KEY = re.compile(r'\["([^\W\d][\w-]*)"\]')
 _DOTTED_INDEX = re.compile(r'("(?:[^"\\]|\\.)*")|\.(\d+)')
+_KEY_PATTERN = re.compile(r'\[(?:"(?:[^"\\]|\\.)*"|[^\]"]|"[^"\]]*\*(?=\]|$))*(?:\]|$)')
+"""A wildcard may also stand for the end of a key, with its quote and bracket."""
 _MOST_SPELLINGS = 256
 """They double with each keyed module, so past the eighth only the bare name counts."""
 
@@ -32,6 +34,11 @@ def matches_address(pattern: str, address: str) -> bool:
     """As wide as `-target`: a name without keys takes in every instance, and a module everything inside it."""
     patterns = {pattern, pattern.replace("[*]", "")}
     return matches(pattern, address) or any(matches(one, name) for one in patterns for name in _enclosing(address))
+
+
+def names_resource(pattern: str, address: str) -> bool:
+    """Whether the pattern spells out the address's resource, with wildcards in instance keys alone."""
+    return _KEY_PATTERN.sub("", pattern) == str(parse_address(address).block)
 
 
 def matches_path(pattern: str, path: AttributePath) -> bool:

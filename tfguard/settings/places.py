@@ -12,11 +12,15 @@ from tfguard.workdir.repository import folders_below, outermost_root, unit_folde
 STACK_FILES = (".tf", ".tf.json", ".tofu", ".tofu.json", "terragrunt.hcl")
 
 
-def holds_configuration(folder: Path) -> bool:
+def configuration_names(folder: Path) -> list[str]:
     try:
-        return any(name.endswith(STACK_FILES) for name in os.listdir(folder))
+        return [name for name in os.listdir(folder) if name.endswith(STACK_FILES)]
     except OSError:
-        return False
+        return []
+
+
+def holds_configuration(folder: Path) -> bool:
+    return bool(configuration_names(folder))
 
 
 def has_settings(folder: Path) -> bool:

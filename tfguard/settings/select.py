@@ -30,10 +30,8 @@ def settings_in(files: list[Path], scope: Scope) -> Settings:
         for block in blocks_in(file, read_file(file)):
             if not block.reaches_workspace(scope.workspace):
                 continue
-            if block.stacks and any_stack:
-                applies = block.kind == "protect"
-            else:
-                applies = block.reaches_stack(scope.routes, root)
+            in_doubt = bool(block.stacks) and any_stack
+            applies = block.kind == "protect" if in_doubt else block.reaches_stack(scope.routes, root)
             if applies:
                 found[block.kind] += _values(block)
             elif block.kind == "protect":

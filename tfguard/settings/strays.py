@@ -55,10 +55,13 @@ def _misnamed(folder: Path) -> Iterator[Path]:
         if "guard" in lowered or get_close_matches(lowered, [FILE_NAME], cutoff=0.8):
             # A saved report holds `allow` blocks too.
             wanted = _BLOCK if "hcl" in lowered else _PROTECT
-            file = folder / name
-            if file.is_file() and os.access(file, os.R_OK) and file.stat().st_size <= _MOST_BYTES:
-                if wanted.search(file.read_bytes()):
-                    yield file
+            if wanted.search(_content(folder / name)):
+                yield folder / name
+
+
+def _content(file: Path) -> bytes:
+    readable = file.is_file() and os.access(file, os.R_OK) and file.stat().st_size <= _MOST_BYTES
+    return file.read_bytes() if readable else b""
 
 
 def _side_folders(folder: Path) -> Iterator[Path]:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from tfguard.errors import TfguardError
@@ -70,6 +70,12 @@ def data_folder(directory: Path) -> Path:
 
 def relative(path: Path, base: Path) -> str:
     return Path(os.path.relpath(path, base)).as_posix()
+
+
+def shared_ending(one: Path, other: Path) -> int:
+    """How many names the two paths have in common at their ends."""
+    pairs = zip(reversed(one.parts), reversed(other.parts), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 def terragrunt_digest(text: str) -> str:

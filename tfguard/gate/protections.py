@@ -1,0 +1,154 @@
+"""Which `protect` blocks hold an object, and what to say about those that hold nothing."""
+
+import os
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+
+from tfguard.errors import TfguardError
+from tfguard.gate.moved import FormerAddresses
+from tfguard.hcl.modules import Configuration
+from tfguard.judge.assessment import Assessment
+from tfguard.plan.model import Change, Plan
+from tfguard.plan.quoting import quote
+from tfguard.plan.values import Value
+from tfguard.settings.model import Protect, Scope, Settings
+from tfguard.settings.patterns import matches_address
+from tfguard.settings.strays import names_a_stack, stray_files
+from tfguard.workdir.repository import base_folder, relative, terragrunt_source
+
+
+class Protections:
+    """The `protect` blocks of a stack, held against one plan."""
+
+    def __init__(self, settings: Settings, plan: Plan, configuration: Configuration | None) -> None:
+        self._settings = settings
+        self._plan = plan
+        self._former = FormerAddresses(configuration, settings.base_moves)
+
+    def of(self, assessment: Assessment) -> list[Protect]:
+        """The blocks that name the object where it was, where it is, or where it would be made again."""
+        return self.of_change(assessment.change, assessment.successor)
+
+    def of_change(self, change: Change, successor: Change | None = None) -> list[Protect]:
+        if not self._settings.protects:
+            return []
+        addresses = self._addresses(change) | ({successor.address} if successor else set())
+        return [protect for protect in self._settings.protects if _names(protect, addresses)]
+
+    def idle(self) -> list[Protect]:
+        """The working tree's blocks that match no object of the stack."""
+        if not self._unmatched:
+            return []
+        previous = (change.previous_address for change in self._plan.changes if change.previous_address)
+        former = {name for address in (*self._present, *previous) for name in self._former.of(address)}
+        return [protect for protect in self._unmatched if not _names(protect, former)]
+
+    def held_by_moves(self) -> list[Protect]:
+        """Those that would match nothing without a `moved` block."""
+        idle = self.idle()
+        return [protect for protect in self._unmatched if protect not in idle]
+
+    def notices(self) -> list[str]:
+        """For a plan that removes something."""
+        scope = self._settings.scope
+        if scope is None:
+            return []
+        base = base_folder(scope.unit)
+
+        def named(protect: Protect) -> str:
+            return f"protect {quote(protect.address)} at {relative(protect.file, base)}:{protect.line}"
+
+        notices = []
+        for protect in self.idle():
+            close = get_close_matches(protect.address, self._removed_blocks, n=1, cutoff=0.8)
+            if close or _is_meant_for(protect, scope):
+                hint = f"; did you mean {close[0]}?" if close else ""
+                notices.append(f"{named(protect)} matches nothing in this stack{hint}")
+        notices += [
+            f"{named(protect)} holds only as long as a moved block stays: give it the object's new address"
+            for protect in self.held_by_moves()
+        ]
+        notices += [
+            f"{named(protect)} names an object that this plan removes, but is limited to {pattern}, where no stack is"
+            for protect, pattern in self._limited_to_nothing(base)
+        ]
+        return notices + self.stray_files()
+
+    def stray_files(self) -> list[str]:
+        scope = self._settings.scope
+        return stray_files(scope, self._module_folders(scope)) if scope else []
+
+    def route_below(self, folder: Path) -> Path | None:
+        """The path to the stack that leads through a settings file's folder."""
+        routes = self._settings.scope.routes if self._settings.scope else ()
+        return next((route for route in routes if route.is_relative_to(folder)), None)
+
+    def _addresses(self, change: Change) -> set[str]:
+        names = {change.address, change.previous_address or change.address}
+        return {former for name in names for former in self._former.of(name)}
+
+    def _limited_to_nothing(self, base: Path) -> Iterator[tuple[Protect, str]]:
+        """As after a stack's folder was renamed."""
+        if not self._settings.elsewhere:
+            return
+        removed = {address for change in self._removed for address in self._addresses(change)}
+        for protect in self._settings.elsewhere:
+            if _names(protect, removed):
+                for pattern in protect.stacks:
+                    if not any(names_a_stack(pattern, start) for start in {protect.file.parent, base}):
+                        yield protect, pattern
+
+    def _module_folders(self, scope: Scope) -> list[Path]:
+        """The stack's local modules, whose settings files are not the stack's."""
+        source = terragrunt_source(scope.directory) if scope.directory != scope.unit else None
+        return [*([source] if source else []), *_local_modules(self._plan.configuration, scope.directory)]
+
+    @cached_property
+    def _unmatched(self) -> list[Protect]:
+        """The working tree's blocks that match no object by the address that it has now."""
+        own = (protect for protect in self._settings.protects if not protect.base)
+        return [protect for protect in own if not _names(protect, self._present)]
+
+    @cached_property
+    def _present(self) -> set[str]:
+        """A plan with -target lists the other objects only in its state."""
+        return {*(change.address for change in self._plan.changes), *self._plan.state}
+
+    @cached_property
+    def _removed(self) -> list[Change]:
+        return [change for change in self._plan.changes if not change.keeps_object]
+
+    @cached_property
+    def _removed_blocks(self) -> list[str]:
+        return sorted({str(change.parsed.block) for change in self._removed})
+
+
+def _names(protect: Protect, addresses: set[str]) -> bool:
+    # Plans are large, and most addresses fail at the pattern's first name.
+    start = re.split(r"[*\[.]", protect.address, maxsplit=1)[0]
+    return any(address.startswith(start) and _matches(protect.address, address) for address in addresses)
+
+
+def _matches(pattern: str, address: str) -> bool:
+    try:
+        return matches_address(pattern, address)
+    except TfguardError:  # From a moved block that Terraform would refuse.
+        return False
+
+
+def _is_meant_for(protect: Protect, scope: Scope) -> bool:
+    """A block that stacks share may well be about an object of another one."""
+    by_name = bool(protect.stacks) and not any("*" in pattern for pattern in protect.stacks)
+    return by_name or protect.file.parent in scope.routes
+
+
+def _local_modules(module: Value, folder: Path) -> Iterator[Path]:
+    for call in (module.get("module_calls") or {}).values():
+        source = call.get("source")
+        if isinstance(source, str) and source.startswith(("./", "../")):
+            inner = Path(os.path.normpath(folder / source))
+            yield inner
+            yield from _local_modules(call.get("module") or {}, inner)
