@@ -6,6 +6,7 @@ or signature check, and no setting changes the form of their output.
 
 import os
 import subprocess
+from contextlib import closing
 from pathlib import Path
 from typing import Literal
 
@@ -34,28 +35,32 @@ class Git:
         self.root = root
 
     def run(self, command: Plumbing, *arguments: str, stdin: bytes = b"") -> bytes:
+        with self.start(command, *arguments) as process:
+            try:
+                output, errors = process.communicate(stdin, timeout=_SECONDS)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                raise GitError(f"git {command} took more than {_SECONDS} seconds") from None
+        if process.returncode:
+            raise GitError(errors.decode(errors="replace").strip().partition("\n")[0] or f"git {command} failed")
+        return output
+
+    def start(self, command: Plumbing, *arguments: str, errors: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
         # In a container the checkout often belongs to another user. git refuses that because of what it might run.
         settings = ["-c", "core.fsmonitor=false", "-c", f"safe.directory={self.root}"]
         # A hook's GIT_DIR and GIT_INDEX_FILE would point git at another repository.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
         try:
-            result = subprocess.run(
+            return subprocess.Popen(
                 ["git", "--no-pager", *settings, command, *arguments],
                 cwd=self.root,
                 env=environment | _ENVIRONMENT,
-                input=stdin,
-                capture_output=True,
-                timeout=_SECONDS,
-                check=False,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
             )
-        except subprocess.TimeoutExpired:
-            raise GitError(f"git {command} took more than {_SECONDS} seconds") from None
         except (OSError, ValueError) as error:
             raise GitError(f"git cannot be run: {error}") from None
-        if result.returncode:
-            said = result.stderr.decode(errors="replace").strip().partition("\n")[0]
-            raise GitError(said or f"git {command} failed")
-        return result.stdout
 
     def commit(self, revision: str) -> str:
         """The full ID of the commit that a user's text names."""
@@ -70,7 +75,8 @@ class Git:
 
     def read_all(self, commit: str, paths: list[str]) -> list[bytes | None]:
         """Raises GitError for a file that the commit has and this clone lacks, which must not pass for no file."""
-        contents = self.objects([f"{commit}:{path}" for path in paths])
+        with closing(Objects(self)) as objects:
+            contents = [objects.read(f"{commit}:{path}", "blob") for path in paths]
         missing = [path for path, content in zip(paths, contents, strict=True) if content is None]
         if missing:
             listed = self.run("ls-tree", "-z", commit, "--", *(f":(literal){path}" for path in missing))
@@ -78,21 +84,31 @@ class Git:
                 raise GitError(f"this partial clone lacks files of commit {commit[:7]}")
         return contents
 
-    def objects(self, names: list[str]) -> list[bytes | None]:
-        """The contents of files, by object ID or as COMMIT:PATH, from one process. None for what is no file."""
-        if any("\n" in name for name in names):
-            raise GitError("a file's name holds a line break")
-        request = b"".join(os.fsencode(name) + b"\n" for name in names)
-        output = self.run("cat-file", "--batch=%(objecttype) %(objectsize)", "--follow-symlinks", stdin=request)
-        contents: list[bytes | None] = []
-        start = 0
-        for _ in names:
-            end = output.index(b"\n", start)
-            kind, _, size = output[start:end].rpartition(b" ")
-            start = end + 1
-            if not size.isdigit():
-                contents.append(None)
-                continue
-            contents.append(output[start : start + int(size)] if kind == b"blob" else None)
-            start += int(size) + 1
-        return contents
+
+class Objects:
+    """Reads any number of files and folders through one process, which runs until it is closed."""
+
+    def __init__(self, git: Git) -> None:
+        form = "--batch=%(objecttype) %(objectsize)"
+        self._process = git.start("cat-file", form, "--follow-symlinks", errors=subprocess.DEVNULL)
+
+    def read(self, name: str, kind: Literal["blob", "tree"]) -> bytes | None:
+        """By object ID, or as COMMIT:PATH. None if there is no such object of this kind."""
+        requests, replies = self._process.stdin, self._process.stdout
+        if not requests or not replies or "\n" in name:
+            raise GitError("git cannot be asked for a name that holds a line break")
+        try:
+            requests.write(os.fsencode(name) + b"\n")
+            requests.flush()
+        except OSError:
+            raise GitError("git cat-file failed") from None
+        if not (header := replies.readline()):
+            raise GitError("git cat-file failed")
+        found, _, size = header.rstrip().rpartition(b" ")
+        if not size.isdigit():
+            return None
+        content = replies.read(int(size) + 1)[:-1]
+        return content if found == kind.encode() else None
+
+    def close(self) -> None:
+        self._process.communicate()

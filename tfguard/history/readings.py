@@ -1,0 +1,204 @@
+"""What one version of the sources says about one argument, and whether that is the stored value."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import Struct
+
+from tfguard.hcl.modules import calls_of
+from tfguard.hcl.syntax import Expr, Span
+from tfguard.history.versions import Release, releases_behind
+from tfguard.plan.address import Address, parse_address
+from tfguard.plan.model import Change
+from tfguard.plan.values import AttributePath, Value, at, equal, is_empty, is_known, value_text
+from tfguard.trace.evaluator import Evaluator
+from tfguard.trace.terms import Apply, Given, Known, Reference, Term, Via, within
+from tfguard.trace.tracer import Tracer
+
+Same = Callable[[Change, AttributePath, Value], bool]
+"""Whether a value is another spelling of the one that is stored at the path."""
+
+
+class Argument(Struct, frozen=True):
+    """One forcing path of one object."""
+
+    change: Change
+    path: AttributePath
+
+    @property
+    def stored(self) -> Value:
+        return at(self.change.before, self.path)
+
+    @property
+    def planned(self) -> Value:
+        return at(self.change.after, self.path)
+
+
+class Sources:
+    """One version of the configuration and its inputs, worked out with every other object as the state holds it."""
+
+    def __init__(self, tracer: Tracer, resolve: Callable[[Reference], Value], same: Same) -> None:
+        self.tracer = tracer
+        self.evaluator = Evaluator(resolve)
+        self.same = same
+        self._resolve = resolve
+        self._readings: dict[Argument, Reading | None] = {}
+
+    def like(self, tracer: Tracer) -> "Sources":
+        return Sources(tracer, self._resolve, self.same)
+
+    def read(self, argument: Argument) -> "Reading | None":
+        """None if these sources do not declare the object."""
+        if argument not in self._readings:
+            change = argument.change
+            addresses = (change.parsed, parse_address(change.previous_address or change.address))
+            declared = next((address for address in addresses if self.tracer.configuration.declaration(address)), None)
+            self._readings[argument] = Reading(self, declared, argument) if declared else None
+        return self._readings[argument]
+
+
+class Reading:
+    """An argument in one version of the sources: its value, and the text that the value passes through."""
+
+    def __init__(self, sources: Sources, address: Address, argument: Argument) -> None:
+        self.tracer = sources.tracer
+        self.address = address
+        self.argument = argument
+        self._sources = sources
+        self.term = self.tracer.argument(address, argument.path, argument.change.after)
+        self.omitted = self.tracer.is_omitted(self.term)
+        self.value = None if self.omitted else sources.evaluator.value(self.term)
+
+    @cached_property
+    def gives_stored(self) -> bool:
+        stored, planned = self.argument.stored, self.argument.planned
+        if not is_known(self.value):
+            return False
+        if is_written_as(stored, self.value, in_order=is_reordering(stored, planned)):
+            return True
+        if self.omitted:
+            return False
+        return self._sources.same(self.argument.change, self.argument.path, self.value)
+
+    @property
+    def gives_planned(self) -> bool:
+        argument = self.argument
+        return is_known(self.value) and is_written_as(argument.planned, self.value)
+
+    @cached_property
+    def references(self) -> list[Reference]:
+        return list(within(self.term, Reference))
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        """Its own, and the arguments of the data sources that it reads."""
+        terms, seen = [self.term], set[Address]()
+        for term in terms:
+            read = dict.fromkeys(item.address for item in within(term, Reference) if item.address.mode == "data")
+            terms.extend(self.tracer.arguments(address) for address in read if address not in seen)
+            seen.update(read)
+        return terms
+
+    @cached_property
+    def meaning(self) -> str:
+        """Differs between two readings if an edit changed what the argument asks for, and not for a refactoring."""
+        parts: list[Value] = [[item.address.type, list(item.path)] for item in self.references]
+        for term in self.terms:
+            value = self._sources.evaluator.value(term) if term is not self.term else self.value
+            parts.append(value)
+            if not is_known(value):
+                parts += [known.value for known in within(term, Known)]
+                parts += [given.value for given in within(term, Given)]
+                parts += [call.function for call in within(term, Apply)]
+        # git may hold a file with other line endings than the checkout has.
+        return value_text(parts).replace("\\r\\n", "\\n")
+
+    @cached_property
+    def variables(self) -> list[str]:
+        """The root variables that it passes through."""
+        named = (via for term in self.terms for via in within(term, Via) if via.name and via.name.startswith("var."))
+        found = []
+        for via in named:
+            name = str(via.name).removeprefix("var.")
+            declaration = self.tracer.configuration.block((), "variable", name)
+            if declaration and via.where is declaration.expr("default"):
+                found.append(name)
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def expressions(self) -> list[tuple[str, Expr, Span]]:
+        """Each that the value passes through, with the name of the local or variable that it is part of."""
+        found = []
+        stack, seen = [("", term) for term in self.terms], set[Term]()
+        while stack:
+            name, term = stack.pop()
+            if term in seen:
+                continue
+            seen.add(term)
+            expr = term.expr if isinstance(term, Via | Known) else None
+            if expr and expr.span:
+                found.append((name, expr, expr.span))
+            inner = term.name if isinstance(term, Via) and term.name else name
+            stack += [(inner, part) for part in self._parts(term)]
+        return found
+
+    @cached_property
+    def releases(self) -> dict[tuple[str, ...], Release]:
+        """Of the downloaded modules that it passes through, by their calls."""
+        paths = {span.file.path for _, _, span in self.expressions if not span.file.home}
+        return releases_behind(self.tracer.configuration, calls_of(self.address.module), paths)
+
+    @cached_property
+    def files(self) -> set[Path]:
+        """The user's own configuration files that it passes through."""
+        spans = [*(span for _, _, span in self.expressions), *self._blocks()]
+        return {span.file.home for span in spans if span and span.file.home}
+
+    @property
+    def declared_at(self) -> Span | None:
+        """The object's block; for a downloaded module, the user's call of it."""
+        return next((span for span in self._blocks() if span and span.file.home), None)
+
+    def _blocks(self) -> Iterator[Span | None]:
+        configuration, calls = self.tracer.configuration, calls_of(self.address.module)
+        blocks = [configuration.declaration(self.address)]
+        blocks += [configuration.block(calls[:depth], "module", calls[depth]) for depth in reversed(range(len(calls)))]
+        blocks += [configuration.block((), "variable", name) for name in self.variables]
+        yield from (block.span for block in blocks if block)
+        yield from (release.span for release in self.releases.values())
+
+    def _parts(self, term: Term) -> tuple[Term, ...]:
+        if isinstance(term, Given):
+            place = self.tracer.written(term)
+            return (place,) if place else ()
+        return term.inputs()
+
+
+def is_reordering(stored: Value, planned: Value) -> bool:
+    """Whether two lists hold the same elements, in another order."""
+    if not (isinstance(stored, list) and isinstance(planned, list) and is_known(planned)) or equal(stored, planned):
+        return False
+    return sorted(map(value_text, stored)) == sorted(map(value_text, planned))
+
+
+def is_written_as(held: Value, written: Value, in_order: bool = False, in_list: bool = False) -> bool:
+    """Whether a provider that is given the written value would hold this one. It converts types, and fills blocks."""
+    if is_empty(written):
+        return not held or (in_list and isinstance(held, dict))
+    if isinstance(written, dict) and isinstance(held, dict):
+        keys = [key for key in written if written[key] is not None] if in_list else list(written | held)
+        return all(is_written_as(held.get(key), written.get(key), in_order) for key in keys)
+    if isinstance(written, list) and isinstance(held, list):
+        return len(written) == len(held) and _is_list_written_as(held, written, in_order)
+    return _text(held) == _text(written)
+
+
+def _is_list_written_as(held: list[Value], written: list[Value], in_order: bool) -> bool:
+    if all(is_written_as(*pair, in_order, in_list=True) for pair in zip(held, written, strict=True)):
+        return True
+    return not in_order and sorted(map(_text, held)) == sorted(map(_text, written))
+
+
+def _text(value: Value) -> str:
+    return value if isinstance(value, str) else value_text(value)
