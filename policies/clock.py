@@ -1,8 +1,8 @@
-"""is built from the clock or a random value, so it is new in every plan.
+"""is built from timestamp() or uuid(), so it is new in every plan.
 
 `timestamp()`, `plantimestamp()` and `uuid()` give another result in each run. The value is unknown until apply, so
 the plan would not show an edit beside the call: it counts as avoidable only if the rest of the expression fits the
-stored value. `bcrypt()`, a digest of the clock and something else, or `timeadd()` with its duration,
+stored value. `bcrypt()`, a digest of the time and something else, or `timeadd()` with its duration,
 hides such an edit and stays unproven.
 """
 
@@ -24,13 +24,18 @@ def explain(difference: Difference) -> Answer | None:
     )
 
 
-_CLOCK = frozenset({"timestamp"})
+_TIMESTAMP = frozenset({"timestamp"})
 EXAMPLES = [
     Example(
-        "aws_s3_bucket", "bucket", "logs-20260105", UNKNOWN, Verdict.AVOIDABLE, origin=Origin(False, _CLOCK, (), True)
+        "aws_s3_bucket",
+        "bucket",
+        "logs-20260105",
+        UNKNOWN,
+        Verdict.AVOIDABLE,
+        origin=Origin(False, _TIMESTAMP, (), True),
     ),
 ]
 LOOK_ALIKES = [
-    Example("aws_s3_bucket", "bucket", "blue-20260105", UNKNOWN, origin=Origin(functions=_CLOCK, fits=False)),
+    Example("aws_s3_bucket", "bucket", "blue-20260105", UNKNOWN, origin=Origin(functions=_TIMESTAMP, fits=False)),
     Example("random_id", "keepers.hash", "$2a$10$abc", UNKNOWN, origin=Origin(functions=frozenset({"bcrypt"}))),
 ]

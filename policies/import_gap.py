@@ -29,29 +29,19 @@ REQUIRED = Attributes(
         "google_compute_vpn_tunnel": "shared_secret",
     }
 )
+# Beside the arguments that only say how an object was made, which the rows of types list.
 NEVER_READ = Attributes(
     {
         "aws_cloudformation_stack": "on_failure",
-        "aws_db_instance": "snapshot_identifier restore_to_point_in_time s3_import",
-        "aws_docdb_cluster": "snapshot_identifier restore_to_point_in_time",
-        "aws_dynamodb_table": "import_table restore_date_time restore_source_name restore_to_latest_time",
         "aws_eks_cluster": "bootstrap_self_managed_addons access_config.bootstrap_cluster_creator_admin_permissions",
-        "aws_elasticache_cluster": "snapshot_arns snapshot_name",
-        "aws_elasticache_replication_group": "snapshot_arns snapshot_name",
         "aws_emr_cluster": "additional_info configurations kerberos_attributes.kdc_admin_password",
         "aws_fsx_*": "backup_id security_group_ids",
         "aws_iam_access_key": "pgp_key",
         "aws_iam_user_login_profile": "password_length pgp_key",
         "aws_lambda_layer_version": "filename s3_bucket s3_key s3_object_version source_code_hash",
-        "aws_memorydb_cluster": "snapshot_arns snapshot_name",
-        "aws_neptune_cluster": "snapshot_identifier",
         "aws_organizations_account": "iam_user_access_to_billing role_name",
-        "aws_rds_cluster": "snapshot_identifier restore_to_point_in_time s3_import",
-        "aws_rds_global_cluster": "source_db_cluster_identifier",
-        "aws_redshift_cluster": "snapshot_cluster_identifier snapshot_identifier",
         "azurerm_*": """
-            additional_unattend_content admin_password create_mode creation_source_database_id custom_data
-            point_in_time_restore_time_in_utc secure_environment_variables source_server_id storage_account_key
+            additional_unattend_content admin_password custom_data secure_environment_variables storage_account_key
             workspace_key
         """,
         "azurerm_app_service_certificate": "password pfx_blob",
@@ -66,7 +56,7 @@ NEVER_READ = Attributes(
         "google_compute_instance": "metadata_startup_script params",
         "google_compute_instance_template": "metadata_startup_script",
         "google_project": "tags",
-        "google_sql_database_instance": "clone replica_configuration.password root_password",
+        "google_sql_database_instance": "replica_configuration.password root_password",
         "google_storage_bucket_object": "source",
         "random_*": "keepers seed",
     }
@@ -90,12 +80,13 @@ def explain(difference: Difference) -> Answer | None:
     is_gap = is_empty(stored) or stored == MARKER or (imported and not stored)
     if not is_gap or in_map(difference) or not isinstance(at(difference.before, difference.path[:-1]), dict):
         return None
-    if difference in REQUIRED or (imported and difference in NEVER_READ):
+    never_read = difference.birth or difference in NEVER_READ
+    if difference in REQUIRED or (imported and never_read):
         explanation = "is missing from the state because an import cannot read it from the cloud"
         return difference.avoidable(explanation, difference.ignore())
-    if (difference in NEVER_READ or imported) and difference.origin.omitted:
+    if (never_read or imported) and difference.origin.omitted:
         return None  # A provider's default: omitted-argument explains it.
-    if difference in NEVER_READ and not difference.type.startswith("random_"):
+    if never_read and not difference.type.startswith("random_"):
         explanation = "is missing from the state: either it is new, or the object was imported, which cannot read it"
         return difference.unproven(explanation, difference.ignore())
     if imported and stored is None:

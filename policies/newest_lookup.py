@@ -1,7 +1,7 @@
-"""comes from a look-up of the newest image or snapshot, which has found a newer one.
+"""comes from a data source that searches for the newest image or snapshot, and has found a newer one.
 
-Nobody asked for a new object, unless the look-up itself was edited. Its old arguments are in a saved plan and not in
-plan JSON, so from JSON alone they cannot be compared, and no patch is offered.
+Nobody asked for a new object, unless the data source itself was edited. Its old arguments are in a saved plan and in
+the repository's history; from plan JSON with no history they cannot be compared, and no patch is offered.
 
 Source: the pages of these data sources under website/docs/d in the aws, azurerm and google providers' repositories.
 """
@@ -39,7 +39,7 @@ def explain(difference: Difference) -> Answer | None:
         return None
     names = ", ".join(lookup.address for lookup in origin.lookups)
     if any(lookup.edited for lookup in origin.lookups):
-        return difference.genuine(f"comes from {names}, which is not the look-up that the last apply used")
+        return difference.genuine(f"comes from {names}, which is not the data source that the last apply used")
     text = f"comes from {names}, which takes the newest match"
     if not origin.fits:
         return difference.unproven(f"{text}, but nothing shows that the stored value came from it")

@@ -30,20 +30,12 @@ INHERITED_IF_OMITTED = Attributes(
     }
 )
 SOURCE_NAMES = ("snapshot_identifier", "replicate_source_db", "restore_to_point_in_time")
-SOURCES = Attributes(
-    {
-        "aws_*": "restore_to_point_in_time snapshot_arns snapshot_identifier snapshot_name",
-        "azurerm_*": "creation_source_database_id point_in_time_restore_time_in_utc source_server_id",
-        "google_compute_disk": "snapshot source_disk",
-        "google_sql_database_instance": "clone",
-    }
-)
 
 
 def explain(difference: Difference) -> Answer | None:
     if is_empty(difference.stored) or not is_known(difference.planned):
         return None
-    if difference in SOURCES and is_empty(difference.planned):
+    if difference.birth and is_empty(difference.planned):
         explanation = "only says what the object was first made from; without it, the new object would start empty"
         return difference.unproven(explanation, difference.ignore(), difference.pin())
     if not (difference in INHERITED or difference in INHERITED_IF_OMITTED) or not _keeps_its_source(difference):

@@ -119,6 +119,11 @@ def ignoring(path: AttributePath) -> Remedy:
     return Remedy(summary, (Ignore(path),), masking=True)
 
 
+def pinning(path: AttributePath, stored: Value) -> Remedy:
+    summary = f"set {path_text(path)} to the stored value; that undoes the change if someone meant it"
+    return Remedy(summary, (SetValue(path, stored),), masking=True)
+
+
 class Answer(Struct, frozen=True):
     verdict: Verdict
     explanation: str
@@ -137,7 +142,7 @@ class Lookup(Struct, frozen=True):
     values: dict[str, Value]
     """Its arguments and results in this plan. A deferred read has unknown results."""
     edited: bool | None = None
-    """Whether its arguments differ from the last apply's, or another look-up gave the stored value. None: no record."""
+    """Whether its arguments differ from the last apply's, or another one gave the stored value. None: no record."""
     has_history: bool = False
     """The last apply's state was at hand, as it is in a saved plan file and is not in plan JSON."""
     deferred: bool = False
@@ -158,7 +163,7 @@ class Origin(Struct, frozen=True):
     """Those it passes through whose result changes from run to run: timestamp, plantimestamp, uuid, bcrypt."""
     lookups: tuple[Lookup, ...] = ()
     fits: bool | None = None
-    """Whether the rest of the expression, around those functions and look-ups, fits the stored value. None: unsure."""
+    """Whether the rest of the expression, around those functions and data sources, fits the stored value, if known."""
 
 
 class Difference(Struct, frozen=True, dict=True):
@@ -183,6 +188,8 @@ class Difference(Struct, frozen=True, dict=True):
     """This plan imports the object. An `import` block that is left over says nothing about what changed since."""
     last_applied: dict[str, Value] | None = None
     """The object before the refresh, if the refresh found it changed outside Terraform."""
+    birth: bool = False
+    """The argument only says how the object was first made, as `create_mode` and `snapshot_identifier` do."""
 
     @property
     def origin(self) -> Origin:
@@ -224,8 +231,7 @@ class Difference(Struct, frozen=True, dict=True):
 
     def pin(self) -> Remedy:
         """For a stored value that is not proven the same."""
-        summary = f"set {path_text(self.path)} to the stored value; that undoes the change if someone meant it"
-        return Remedy(summary, (SetValue(self.path, self.stored),), masking=True)
+        return pinning(self.path, self.stored)
 
     def ignore(self, path: AttributePath | None = None) -> Remedy:
         return ignoring(path or self.path)

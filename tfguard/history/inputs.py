@@ -66,8 +66,14 @@ class Inputs:
                 return other
         return None
 
-    def declares(self, other: Input, change: Change) -> bool:
-        """Whether, under the input, `count` and `for_each` make an instance that this plan destroys."""
+    def file_that_keeps(self, change: Change) -> Input | None:
+        """For an instance that this plan destroys because of `count` or `for_each`."""
+        if not change.parsed.keys or change.deposed or not self._plan.variables or self._declares(Input(), change):
+            return None
+        keeping = (other for other in self._other_files if self._declares(other, change))
+        return next((other for other in keeping if not self._is_contradicted(other)), None)
+
+    def _declares(self, other: Input, change: Change) -> bool:
         tracer, address = self._under(other).tracer, change.parsed
         blocks = []
         for depth, call in enumerate(address.module):
@@ -104,11 +110,12 @@ class Inputs:
             yield from (Input(workspace=name) for name in _values_to_try(reading, workspace) if isinstance(name, str))
 
     def _fits(self, other: Input, argument: Argument) -> bool:
-        if not self._gives_stored(other, argument):
-            return False
+        return self._gives_stored(other, argument) and not self._is_contradicted(other)
+
+    def _is_contradicted(self, other: Input) -> bool:
         if other.key not in self._contradicted:
             self._contradicted[other.key] = any(self._would_change(other, witness) for witness in self._witnesses)
-        return not self._contradicted[other.key]
+        return self._contradicted[other.key]
 
     def _gives_stored(self, other: Input, argument: Argument) -> bool:
         reading = self._under(other).read(argument)

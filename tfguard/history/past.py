@@ -104,7 +104,9 @@ class Past:
             revision = self.revision(point.commit)
             past = PastConfiguration(today, self._program, revision, point.directory, point.var_files)
             flags = {name: value for name, value in plan.variables.items() if name not in self.written_variables}
-            self._sources[point] = self._today.like(Tracer(plan, past, Tracer(plan, past).variables_from_files() | flags))
+            self._sources[point] = self._today.like(
+                Tracer(plan, past, Tracer(plan, past).variables_from_files() | flags)
+            )
         return self._sources[point]
 
     def steps(self, argument: Argument) -> Iterator[Step]:
@@ -157,7 +159,7 @@ class Past:
             raise TooLong
         points = [None, start] if start == self.head else [start]
         wanted = files.union(*(self._files(argument, point) for argument in self._forcing for point in points))
-        wanted |= self._names({self.lock_file})
+        wanted |= self._names({self.lock_file}) | (log.files if log else set())
         folder = glob.escape(self.store.name_of(start.directory) or "")
         patterns = [f"{folder}/{pattern}".removeprefix("/") for pattern in _MAY_CHANGE_ANY_VALUE]
         commits = commits_touching(self._git, start.commit, wanted, patterns)

@@ -43,8 +43,10 @@ class Record(Struct):
     """The latest of a downloaded module that the value passes through, unless `last_edit` came later."""
     latest: bool = False
     """Nothing has touched the value's files since `last_edit` or `upgrade`."""
+    tracked: bool = False
+    """The repository holds all the text and all the variables that the value passes through."""
     complete: bool = False
-    """Every revision was read and worked out exactly, none gives the stored value, and all its inputs are tracked."""
+    """It is tracked, every revision was read and worked out exactly, and none gives the stored value."""
     pinned: bool = True
     """The downloaded modules that it passes through cannot have changed without an edit."""
 
@@ -113,16 +115,18 @@ class _Search:
     def run(self) -> None:
         today, record, exact = self._today, self._record, True
         record.pinned = all(release.pinned for release in today.releases.values())
+        record.tracked = self._is_tracked()
         for number, step in enumerate(self._past.steps(today.argument)):
             before = self._past.sources(step.before).read(today.argument)
             if before is None:
                 continue
-            exact = exact and is_known(before.value)
+            # An argument that was omitted had the provider's default, which may be what is stored.
+            exact = exact and is_known(before.value) and (today.omitted or not before.omitted)
             # A merge is to blame only if no commit that it brings in is.
             merge = step.commit is not None and len(step.commit.parents) > 1
             if not (merge or record.last_edit or record.upgrade):
                 self._note_change(step, before)
-                record.latest = number <= 1
+                record.latest = number <= 1 and bool(record.last_edit or record.upgrade)
             if today.gives_stored:
                 if record.last_edit:
                     return
@@ -130,7 +134,7 @@ class _Search:
                 record.edit = self._edit(step, before, after)
                 if not merge:
                     return
-        record.complete = exact and not record.edit and self._is_tracked() and not self._past.is_shallow
+        record.complete = exact and not record.edit and record.tracked and not self._past.is_shallow
 
     def _after(self, step: Step) -> Reading | None:
         return self._past.sources(step.after).read(self._today.argument)
@@ -152,7 +156,9 @@ class _Search:
         return Edit(step.commit, line or _line(self._today.declared_at))
 
     def _changed_data_file(self, step: Step, before: Reading) -> Line | None:
-        old_files, new_files = (self._past.sources(end).tracer.configuration.reader for end in (step.before, step.after))
+        old_files, new_files = (
+            self._past.sources(end).tracer.configuration.reader for end in (step.before, step.after)
+        )
         for path in sorted(self._past.data_files(before, step.before)):
             old, new = old_files.read(path), new_files.read(path)
             if old is not None and new is not None and old != new:

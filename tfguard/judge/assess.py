@@ -1,6 +1,7 @@
 """One assessment for each object that a plan destroys, replaces or forgets."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from functools import partial
 
 from msgspec.structs import replace
@@ -8,29 +9,26 @@ from msgspec.structs import replace
 from tfguard.hcl.syntax import elements
 from tfguard.judge.assessment import Action, Assessment, Cause, worst
 from tfguard.judge.causes import lifecycle
-from tfguard.judge.causes.comparison import Comparison, Subject
+from tfguard.judge.causes.answers import Answers, Question, Unanswered
+from tfguard.judge.causes.comparison import Comparison, Subject, has_trait
 from tfguard.judge.causes.data_sources import DataSources
 from tfguard.judge.causes.origins import Origins
-from tfguard.judge.causes.upstream import Question, Upstream
+from tfguard.judge.causes.upstream import Upstream
+from tfguard.judge.causes.who_asked import WhoAsked
 from tfguard.judge.moves.explain import move_causes
 from tfguard.judge.moves.pairing import Pairing
 from tfguard.plan.model import Change
 from tfguard.plan.values import AttributePath, Value, equal
 from tfguard.policy import Policy, Verdict
-from tfguard.providers.catalogue import is_disposable
+from tfguard.providers.types import is_disposable
 from tfguard.terraform.stack import Stack
 from tfguard.trace.terms import Items
 from tfguard.trace.tracer import Tracer
 
 _SERVERLESS = ("random_", "null_", "terraform_", "tls_", "time_", "local_")
 """Types whose stored arguments can only be what the configuration once said."""
-
-
-class _NotYet(Exception):
-    """These must be answered first. A cascade can be deeper than Python's stack, so it is not recursed into."""
-
-    def __init__(self, questions: list[Question]) -> None:
-        self.questions = questions
+_ROUTINE = frozenset({"taint", "trigger", "new-result", "newest-lookup"})
+"""With an argument that exists to force a replacement, the ways in which routine releases are made."""
 
 
 class Judge:
@@ -46,45 +44,46 @@ class Judge:
     ) -> None:
         self._moves = Pairing(tracer, data_sources).find()
         self.origins = Origins(tracer, policies, data_sources, self._moves)
-        self._stack = stack
         self._tracer = tracer
         self._plan = tracer.plan
         self._earlier_errors = earlier_errors
-        self._upstream = Upstream(self.origins, self._ask)
-        self._answers: dict[Question, Assessment] = {}
-        self._open: set[Question] = set()
+        self._answers = Answers()
+        self._upstream = Upstream(self.origins, self._answers)
+        self._who_asked = WhoAsked(stack, self.origins)
 
     def assessments(self) -> list[Assessment]:
         changes = [change for change in self._plan.changes if not change.keeps_object]
         # A deposed object goes first, so that whoever reads findings by address ends on the current object's.
-        return [self._answer((change, None)) for change in sorted(changes, key=lambda change: not change.deposed)]
+        changes.sort(key=lambda change: not change.deposed)
+        with closing(self._who_asked):
+            return [self._answer((change, None)) for change in changes]
+
+    def with_mistake(self, assessment: Assessment) -> Assessment:
+        """Names the variable file that would keep a destroyed instance, if there is one."""
+        if assessment.change.actions != ("delete",) or assessment.verdict is Verdict.REQUESTED:
+            return assessment
+        if not (mistake := self._who_asked.mistake_behind_destroy(assessment.change)):
+            return assessment
+        return replace(assessment, causes=tuple(replace(cause, mistake=mistake) for cause in assessment.causes))
 
     def _answer(self, question: Question) -> Assessment:
-        stack = [question]
-        while stack:
-            current = stack[-1]
+        """Answers first whatever lies upstream of it."""
+        waiting, given = [question], self._answers.given
+        while waiting:
+            current = waiting[-1]
             try:
-                if current not in self._answers:
-                    self._open.add(current)
-                    self._answers[current] = self._assess(*current)
-                    self._open.remove(current)
-                stack.pop()
-            except _NotYet as first:
-                stack += first.questions
-        return self._answers[question]
-
-    def _ask(self, questions: list[Question]) -> list[Assessment]:
-        if missing := [
-            question for question in questions if question not in self._answers and question not in self._open
-        ]:
-            raise _NotYet(missing)
-        # A question that is still open can only come back through a reference cycle.
-        return [self._answers.get(question) or _conclude(question[0], "replace", []) for question in questions]
+                if current not in given:
+                    self._answers.begun.add(current)
+                    given[current] = self._assess(*current)
+                waiting.pop()
+            except Unanswered as first:
+                waiting += first.questions
+        return given[question]
 
     def _assess(self, change: Change, argument: str | None) -> Assessment:
         if argument or change.actions == ("update",):
             causes = self._compare(change, change.before, [(argument,)] if argument else self._edited(change))
-            return _conclude(change, "replace", causes)
+            return _conclude(change, "replace", [self._of_update(change, cause) for cause in causes])
         pair = self._moves.pairs.get(change)
         if pair and (causes := move_causes(change, pair, partial(self._compare, pair.new, change.before))):
             return _conclude(change, "move", causes, pair.new)
@@ -104,15 +103,9 @@ class Judge:
         if change.action_reason == "replace_by_request":
             return _conclude(change, "replace", [Cause("requested", Verdict.REQUESTED, "-replace names it")])
         if change.action_reason == "replace_because_tainted":
-            paths = lifecycle.edited_paths(change, self._edited(change))
-            written = [
-                path for path in paths if not self.origins.origin(change, change.before, change.after, path).omitted
-            ]
-            edits = self._compare(change, change.before, written)
-            return _conclude(
-                change, "replace", lifecycle.taint(change, edits, self._earlier_errors.get(change.address))
-            )
-        causes = self._compare(change, change.before, change.forcing_paths)
+            return _conclude(change, "replace", self._taint(change))
+        compared = self._compare(change, change.before, change.forcing_paths)
+        causes = [self._who_asked.amend(change, cause) for cause in compared]
         if change.action_reason == "replace_by_triggers":
             causes += self._triggers(change)
         if (newcomer := self._moves.predecessors.get(change)) and newcomer.parsed.block == change.parsed.block:
@@ -123,6 +116,18 @@ class Judge:
             causes = [Cause("no-difference", Verdict.UNPROVEN, text)]
         block = self._tracer.configuration.declaration(change.parsed)
         return _conclude(change, "replace", lifecycle.annotate(change, block, causes))
+
+    def _of_update(self, change: Change, cause: Cause) -> Cause:
+        """An update loses nothing itself, so history only says who asked for it, and adds no doubt."""
+        amended = self._who_asked.amend(change, cause)
+        return amended if amended.verdict is Verdict.GENUINE or amended.policy == "new-result" else cause
+
+    def _taint(self, change: Change) -> list[Cause]:
+        block = self._tracer.configuration.declaration(change.parsed)
+        paths = lifecycle.edited_paths(change, self._edited(change), block)
+        written = [path for path in paths if not self.origins.origin(change, change.before, change.after, path).omitted]
+        edits = self._compare(change, change.before, written)
+        return lifecycle.taint(change, edits, self._earlier_errors.get(change.address))
 
     def _compare(self, change: Change, before: Value, paths: Sequence[AttributePath]) -> list[Cause]:
         if not (isinstance(before, dict) and isinstance(change.after, dict)):
@@ -143,7 +148,7 @@ class Judge:
         return [item for cause in causes for item in self._with_cascade(change, cause)]
 
     def _with_cascade(self, change: Change, cause: Cause) -> list[Cause]:
-        """A respelling that comes from a replaced object is cured there, and shares that object's verdict."""
+        """A respelling that comes from a replaced object is fixed there, and shares that object's verdict."""
         if not cause.patch:
             return [cause]
         reached = self._upstream.causes(self.origins.term(change, cause.after, cause.path))
@@ -173,7 +178,13 @@ class Judge:
         return [(name,) for name in names if name in after and not equal(before.get(name), after[name])]
 
 
+def _is_routine(change: Change, cause: Cause) -> bool:
+    routine = cause.routine or cause.policy in _ROUTINE or has_trait(change.type, cause.path, "trigger")
+    return routine and cause.verdict is Verdict.AVOIDABLE
+
+
 def _conclude(change: Change, action: Action, causes: list[Cause], successor: Change | None = None) -> Assessment:
+    causes = [replace(cause, routine=_is_routine(change, cause)) for cause in causes]
     verdict = worst(cause.verdict for cause in causes)
     followed = sorted((cause for cause in causes if cause.root), key=lambda cause: cause.verdict is not verdict)
     root = followed[0].root if followed else None

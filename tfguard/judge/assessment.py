@@ -47,7 +47,7 @@ class Cause(Struct, frozen=True):
     root: str | None = None
     """The address furthest upstream whose change reaches this object through the path."""
     inherited: bool = False
-    """Nothing but an upstream replacement is behind it, so it is cured there."""
+    """Nothing but an upstream replacement is behind it, so it is fixed there."""
     plain: str = ""
     """What to say instead of the explanation when the value is secret, if the explanation might quote it."""
     routine: bool = False
@@ -60,6 +60,8 @@ class Cause(Struct, frozen=True):
 
 
 class Assessment(Struct, frozen=True):
+    """The verdict on one object that a plan removes, and the causes behind it."""
+
     change: Change
     action: Action
     verdict: Verdict

@@ -170,7 +170,7 @@ class Snapshot(Struct, frozen=True):
 
 
 class Plan:
-    """A plan with the look-ups that judging needs. `snapshot` is None when only the JSON is at hand."""
+    """A plan with the indexes that judging needs. `snapshot` is None when only the JSON is at hand."""
 
     def __init__(self, document: Document, snapshot: Snapshot | None = None) -> None:
         self.document = document

@@ -10,9 +10,13 @@ from msgspec.structs import replace
 
 from tfguard.errors import TfguardError
 from tfguard.judge.assessment import Cause, worst
+from tfguard.judge.causes import plan_evidence
 from tfguard.plan.model import Change
-from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_inside, leaves
+from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_inside, is_known, leaves
 from tfguard.policy import Answer, Difference, Origin, Policy, Verdict
+from tfguard.providers.types import row_of
+
+CHANGED = "differs from the stored value, and cannot be changed in place"
 
 
 class Subject(Struct, frozen=True):
@@ -51,7 +55,9 @@ class Comparison:
             if not left and not self._settled(path) and not any(is_inside(done, path) for done in normalised):
                 left = [self._cause(self._difference(path), "unknown-value", _PROVIDER_DECIDES)]
             found += left
-        return found
+        # Each element of a reordered list leads to the same cause.
+        reordered = {cause.path: cause for cause in found if cause.policy == "order"}
+        return [cause for cause in found if cause.policy != "order" or reordered[cause.path] is cause]
 
     def proves_same(self, path: AttributePath) -> bool:
         proofs = list(self._normalise(path))
@@ -99,6 +105,9 @@ class Comparison:
         answers = self._answers.get(path)
         if answers is None:
             answers = [(policy, answer) for policy, answer in _ask(self._policies, difference) if not answer.patch]
+        if (difference.imported and is_known(difference.planned)) or any(it.name == "drift" for it, _ in answers):
+            # A built-in policy only guesses at what an import or the refresh shows.
+            answers = [item for item in answers if item[1].verdict is Verdict.AVOIDABLE or not item[0].builtin]
         found = [self._cause(difference, policy.name, answer, policy) for policy, answer in answers]
         verdict = worst(cause.verdict for cause in found)
         found = [cause for cause in found if cause.verdict is verdict][:1]
@@ -120,6 +129,10 @@ class Comparison:
         if equal(difference.stored, difference.planned):
             text = "forces the replacement, but the plan shows no difference in it (it may be write-only)"
             return self._cause(difference, "no-difference", difference.unproven(text))
+        if known and difference.imported:
+            return self._cause(difference, "import", plan_evidence.imported(difference))
+        if known and not self._subject.local and (cause := self._by_plan_evidence(difference)):
+            return cause
         if difference.origin.omitted and not self._subject.local:
             if difference.planned is UNKNOWN:
                 return self._cause(difference, "unknown-value", _PROVIDER_DECIDES)
@@ -128,7 +141,22 @@ class Comparison:
         if not known:
             text = "is not known until apply, and tfguard cannot tell whether it will change"
             return self._cause(difference, "unknown-value", difference.unproven(text))
-        return self._cause(difference, "changed", difference.genuine("changes, and cannot be changed in place"))
+        return self._cause(difference, "changed", difference.genuine(CHANGED))
+
+    def _by_plan_evidence(self, difference: Difference) -> Cause | None:
+        if path := plan_evidence.reordered_list(difference):
+            whole = self._difference(path)
+            return self._cause(whole, "order", plan_evidence.reordered(whole))
+        if answer := plan_evidence.empty_forms(difference):
+            return self._cause(difference, "empty-form", answer)
+        if answer := plan_evidence.made_with(difference):
+            return self._cause(difference, "made-with", answer)
+        if answer := plan_evidence.in_own_id(difference):
+            return self._cause(difference, "own-id", answer)
+        if plan_evidence.is_emptied(difference) and not difference.origin.omitted:
+            text = "is empty in the configuration: the plan cannot show whether it was emptied or never stated"
+            return self._cause(difference, "omitted", difference.unproven(text, difference.pin()))
+        return None
 
     def _all_omitted(self, difference: Difference, paths: set[AttributePath]) -> bool:
         return all(difference.trace(path).omitted for path in paths)
@@ -148,6 +176,7 @@ class Comparison:
             leaf=not _parts(stored, planned),
             imported=subject.imported,
             last_applied=subject.last_applied,
+            birth=has_trait(subject.type, path, "birth"),
         )
 
     def _cause(self, difference: Difference, name: str, answer: Answer, policy: Policy | None = None) -> Cause:
@@ -164,6 +193,12 @@ class Comparison:
             remedies=answer.remedies,
             plain=(policy.description.partition("\n")[0].rstrip(".") or f"is explained by {name}") if policy else "",
         )
+
+
+def has_trait(type: str, path: AttributePath, trait: str) -> bool:
+    """Whether the type's row gives the trait to the argument at the path, or to one around it."""
+    row = row_of(type)
+    return row is not None and any(is_inside(path, outer) for outer in row.paths_with(trait))
 
 
 def same_value(change: Change, before: Value, after: Value, path: AttributePath, policies: Sequence[Policy]) -> bool:

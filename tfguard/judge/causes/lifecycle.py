@@ -2,25 +2,27 @@
 
 from msgspec.structs import replace
 
-from tfguard.hcl.syntax import Access, Block, Expr, Literal, Name, elements
+from tfguard.hcl.syntax import Block
 from tfguard.judge.assessment import UNASKED, Cause, worst
+from tfguard.judge.ignored_paths import ignored_paths
 from tfguard.plan.model import Change
-from tfguard.plan.values import UNKNOWN, AttributePath, at, equal, is_empty, leaves
+from tfguard.plan.values import UNKNOWN, AttributePath, at, equal, is_empty, is_inside, leaves, path_text
 from tfguard.policy import Remedy, Verdict
-from tfguard.providers.catalogue import holds_data, is_disposable, is_rerun, name_attributes
+from tfguard.providers.types import holds_data, is_disposable, is_rerun, name_paths
 
 _NEVER_FORCING = frozenset({"tags", "tags_all", "labels", "timeouts"})
 
 
-def edited_paths(change: Change, arguments: list[AttributePath]) -> list[AttributePath]:
+def edited_paths(change: Change, arguments: list[AttributePath], block: Block | None) -> list[AttributePath]:
     """Inside these arguments, the values that the configuration now gives otherwise; not what a new object lacks."""
+    ignored = ignored_paths(block)
     return [
         path
         for argument in arguments
         if argument[0] not in _NEVER_FORCING
         for path, value in leaves(at(change.after, argument), argument)
         if not is_empty(value) and (value or at(change.before, path))
-        if not equal(value, at(change.before, path))
+        if not equal(value, at(change.before, path)) and not any(is_inside(path, outer) for outer in ignored)
     ]
 
 
@@ -43,13 +45,15 @@ def taint(change: Change, edits: list[Cause], earlier_error: str | None) -> list
 
 def annotate(change: Change, block: Block | None, causes: list[Cause]) -> list[Cause]:
     """Say that an `ignore_changes` misses the forcing path, and how to make a genuine replacement safer."""
-    listed = block.lifecycle("ignore_changes") if block else None
-    ignored = [".".join(names_in(entry)) for entry in elements(listed.expr)] if listed else []
+    ignored = [
+        path_text(tuple(step for step in path if isinstance(step, str))) for path in ignored_paths(block) if path
+    ]
     first, *rest = causes
     if ignored and first.path:
         note = f"; ignore_changes lists {', '.join(ignored)}, which does not stop this"
         first = replace(first, explanation=first.explanation + note, plain=first.plain and first.plain + note)
-    if worst(cause.verdict for cause in causes) is Verdict.GENUINE and not is_rerun(change.type):
+    editable = block is None or block.span is None or block.span.file.home is not None
+    if editable and worst(cause.verdict for cause in causes) is Verdict.GENUINE and not is_rerun(change.type):
         if holds_data(change.type):
             advice = "back up its data first; `lifecycle { prevent_destroy = true }` guards it afterwards"
         elif can_create_first(change):
@@ -64,25 +68,14 @@ def can_create_first(change: Change) -> bool:
     """Whether the new object can exist beside the old one: it has another name, or none."""
     if change.actions != ("delete", "create") or holds_data(change.type) or is_rerun(change.type):
         return False
-    names = [name for name in name_attributes(change.type)[0] if not is_empty(at(change.before, (name,)))]
+    names = [path for path in name_paths(change.type) if not is_empty(at(change.before, path))]
     if not names:
         return change.type in _NAMELESS
-    stored, planned = change.before[names[0]], at(change.after, (names[0],))
-    generated = planned is UNKNOWN and not any(path[:1] == (names[0],) for path in change.forcing_paths)
+    stored, planned = at(change.before, names[0]), at(change.after, names[0])
+    generated = planned is UNKNOWN and not any(is_inside(names[0], path) for path in change.forcing_paths)
     renamed = isinstance(planned, str) and planned.casefold() != str(stored).casefold()
     return (generated or renamed) and not is_disposable(change.type)
 
 
 _NAMELESS = frozenset({"aws_acm_certificate", "aws_api_gateway_deployment", "aws_instance", "tls_private_key"})
 """Types with no name to collide on. Others without one, such as a subnet or an association, claim something else."""
-
-
-def names_in(reference: Expr) -> list[str]:
-    """The names in a reference, without its indexes."""
-    if isinstance(reference, Access):
-        key = reference.key
-        return [
-            *names_in(reference.target),
-            *([key.value] if isinstance(key, Literal) and isinstance(key.value, str) else []),
-        ]
-    return [reference.name] if isinstance(reference, Name) else []

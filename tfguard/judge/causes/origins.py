@@ -13,7 +13,7 @@ from tfguard.plan.model import Change
 from tfguard.plan.values import AttributePath, Value, at, equal, is_known, put
 from tfguard.policy import Lookup, Origin, Policy
 from tfguard.trace.functions import VOLATILE
-from tfguard.trace.terms import Apply, Omitted, Reference, Term, bare, within
+from tfguard.trace.terms import Apply, Reference, Term, within
 from tfguard.trace.tracer import Tracer
 
 
@@ -45,7 +45,7 @@ class Origins:
 
     def _origin(self, change: Change, before: Value, after: Value, path: AttributePath) -> Origin:
         term, planned = self.term(change, after, path), at(after, path)
-        if isinstance(bare(term), Omitted):
+        if self.tracer.is_omitted(term):
             return Origin(omitted=True)
         functions = frozenset(call.function for call in within(term, Apply)) & VOLATILE
         references = {ref.address: ref for ref in within(term, Reference) if ref.address.mode == "data"}
@@ -64,7 +64,7 @@ class Origins:
             return False
         stored, snapshot = at(before, path), self.plan.snapshot
         if self.stored.former(term, open_lookups=True) != ANY:
-            # An open look-up also fits text that was edited out from beside it.
+            # A data source that could have given anything also fits text that was edited out from beside it.
             if not all(self.data_sources.last_result(reference.address) for reference in within(term, Reference)):
                 return _punctuation(stored) == _punctuation(planned)
             return equal(

@@ -1,16 +1,17 @@
 """How another object's change bears on a value: cascades, new and updated objects, and hidden edits."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tfguard.judge.assessment import UNASKED, Assessment, Cause, worst
+from tfguard.judge.assessment import UNASKED, Assessment, Cause, is_routine, worst
+from tfguard.judge.causes.answers import Answers, Question
 from tfguard.judge.causes.origins import Origins
 from tfguard.plan.model import Change
 from tfguard.plan.values import UNKNOWN, Value, at, equal, is_known
 from tfguard.policy import Difference, Verdict
-from tfguard.trace.terms import Omitted, Reference, Term, bare, within
+from tfguard.trace.terms import Reference, Term, within
 
 _CHANGES_WITH_EACH_UPDATE = re.compile(r"version|revision|etag|qualified|hash|sha\d*$|digest|generation|modified")
 _COPIES = {("terraform_data", "output"): "input"}
@@ -18,17 +19,14 @@ _COPIES = {("terraform_data", "output"): "input"}
 _UNTOUCHED = "(untouched)"
 """Stands for the attribute where a reference reads a part of such a copy that does not change."""
 
-Question = tuple[Change, str | None]
-"""What is behind this change; or behind the difference in just this one of its arguments."""
-
 
 class Upstream:
     """Finds the other changes that reach a value, and takes their verdicts."""
 
-    def __init__(self, origins: Origins, ask: Callable[[list[Question]], list[Assessment]]) -> None:
+    def __init__(self, origins: Origins, answers: Answers) -> None:
         self._origins = origins
         self._plan = origins.plan
-        self._ask = ask
+        self._answers = answers
 
     def of_difference(self, change: Change, difference: Difference, known: bool) -> list[Cause]:
         term = self._origins.term(change, difference.after, difference.path)
@@ -55,12 +53,12 @@ class Upstream:
         """One for each change that reaches the term. Any change to an object sets off a trigger that names it."""
         reaching = dict(self._reaching(term, set()))
         questions = {key: self._questions(*key, triggers) for key in reaching}
-        answers = iter(self._ask([question for asked in questions.values() for question in asked]))
+        answers = iter(self._answers.to([question for asked in questions.values() for question in asked]))
         found = [self._cause(*key, [next(answers) for _ in asked], reaching[key]) for key, asked in questions.items()]
-        return list({(cause.root, cause.verdict): cause for cause in found}.values())
+        return list({(cause.root, cause.verdict, cause.routine): cause for cause in found}.values())
 
     def _reaching(self, term: Term, seen: set[str]) -> Iterator[tuple[tuple[Change, str], bool]]:
-        """Each changing attribute that the term reads, and whether it does so through a deferred look-up."""
+        """Each changing attribute that the term reads, and whether it does so through a deferred read."""
         for reference in within(term, Reference):
             change = self._plan.current.get(str(reference.address))
             if not change or change.actions == ("no-op",):
@@ -82,8 +80,8 @@ class Upstream:
         if self._origins.stored.stored_as(change) is None or attribute == _UNTOUCHED:
             return []
         argument = _COPIES.get((change.type, attribute), attribute)
-        written = bool(argument) and not isinstance(
-            bare(self._origins.term(change, change.after, (argument,))), Omitted
+        written = bool(argument) and not self._origins.tracer.is_omitted(
+            self._origins.term(change, change.after, (argument,))
         )
         if change.actions == ("update",):
             whole = (triggers and not attribute) or bool(_CHANGES_WITH_EACH_UPDATE.search(attribute))
@@ -96,9 +94,9 @@ class Upstream:
             *([(change, argument)] if written and not forcing and is_known(_value(change, argument)) else []),
         ]
 
-    def _cause(self, change: Change, attribute: str, answers: list[Assessment], through_lookup: bool) -> Cause:
+    def _cause(self, change: Change, attribute: str, answers: list[Assessment], through_read: bool) -> Cause:
         if self._origins.stored.stored_as(change) is None:
-            verdict = Verdict.UNPROVEN if through_lookup else Verdict.GENUINE
+            verdict = Verdict.UNPROVEN if through_read else Verdict.GENUINE
             return Cause("new-upstream", verdict, f"comes from {change.address}, a new object", root=change.address)
         if attribute == _UNTOUCHED:
             text = f"is unknown while {change.address} is updated, although that leaves this part of it as it is"
@@ -108,13 +106,16 @@ class Upstream:
             return Cause("updated-upstream", Verdict.UNPROVEN, text, root=change.address)
         verdict, root = worst(answer.verdict for answer in answers), answers[0].root
         inherited = root in self._plan.current and not self._plan.current[root].keeps_object
+        behind = [cause for answer in answers for cause in answer.causes]
+        mistake = next((cause.mistake for cause in behind if cause.mistake and cause.verdict is verdict), "")
         if change.actions == ("update",):
-            verdict = Verdict.UNPROVEN if through_lookup and verdict is Verdict.GENUINE else verdict
-            return Cause(
-                "updated-upstream", verdict, f"follows the update of {change.address}", root=root, inherited=inherited
-            )
-        source = self._origins.moves.predecessors.get(change) or change
-        return Cause("cascade", verdict, f"follows the replacement of {source.address}", root=root, inherited=True)
+            name, text = "updated-upstream", f"follows the update of {change.address}"
+            if through_read and verdict is Verdict.GENUINE:
+                verdict = Verdict.UNPROVEN
+        else:
+            source = self._origins.moves.predecessors.get(change) or change
+            name, text, inherited = "cascade", f"follows the replacement of {source.address}", True
+        return Cause(name, verdict, text, root=root, inherited=inherited, routine=is_routine(behind), mistake=mistake)
 
 
 def _copies_same_value(change: Change, reference: Reference) -> bool:

@@ -1,0 +1,218 @@
+"""Looks for who asked for a difference, in the history of the sources and in the inputs, and amends its cause."""
+
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from tfguard.hcl.syntax import constant
+from tfguard.history.inputs import Input, Inputs
+from tfguard.history.readings import Argument, Reading, Sources
+from tfguard.history.search import History, Record
+from tfguard.history.variable_files import VariableFiles
+from tfguard.judge.assessment import Asked, Cause
+from tfguard.judge.causes import references, wording
+from tfguard.judge.causes.comparison import CHANGED, same_value
+from tfguard.judge.causes.origins import Origins
+from tfguard.plan.address import Address
+from tfguard.plan.model import Change
+from tfguard.plan.secrets import SECRET_NAME, Secrets, secrets_of
+from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_known, path_text, put
+from tfguard.policy import Refer, Remedy, Verdict, ignoring, pinning
+from tfguard.providers.types import row_of
+from tfguard.terraform.stack import Stack
+from tfguard.trace.terms import Given, Reference, bare, way
+
+_SETTLED = frozenset({"drift", "import", "import-gap", "no-difference"})
+"""Causes that no edit overrules."""
+_UNEXPLAINED = frozenset({"changed", "omitted", "order", "own-id"})
+_MADE_WITH = frozenset({"made-with", "restored-from"})
+"""Editing how an object was made does not show a wish for a new one."""
+_FROM_THE_PROVIDER_BLOCK = frozenset({"project", "region", "zone", "location", "tags_all", "effective_labels"})
+
+
+class WhoAsked:
+    """History and inputs may explain a cause, add doubt, or show that someone did ask. They never prove sameness."""
+
+    def __init__(self, stack: Stack, origins: Origins) -> None:
+        self._origins = origins
+        self._plan = origins.plan
+        self._tracer = origins.tracer
+        self._today = Sources(self._tracer, self._as_stored, self._same)
+        replaced = (change for change in self._plan.changes if change.replaces)
+        forcing = [Argument(change, path) for change in replaced for path in change.forcing_paths]
+        files = VariableFiles(stack, self._tracer)
+        self._history = History(self._today, files, stack.program, forcing)
+        self._inputs = Inputs(self._today, files, forcing)
+
+    def close(self) -> None:
+        self._history.close()
+
+    def amend(self, change: Change, cause: Cause) -> Cause:
+        argument = Argument(change, cause.path)
+        follows = cause.root is not None and cause.policy != "new-upstream"
+        if not cause.path or cause.patch or follows or cause.policy in _SETTLED or argument.planned != cause.planned:
+            return cause
+        try:
+            reading = self._today.read(argument)
+            return self._amended(cause, reading, self._history.record(argument)) if reading else cause
+        except RecursionError:
+            return cause
+
+    def mistake_behind_destroy(self, change: Change) -> str:
+        """The variable file under which `count` and `for_each` would keep the instance, if there is one."""
+        other = self._inputs.file_that_keeps(change)
+        return self._mistake(other, hidden=False) if other else ""
+
+    def _amended(self, cause: Cause, reading: Reading, record: Record) -> Cause:
+        # An unknown value may well come out as the stored one, unless it is new in every plan.
+        comparable = is_known(cause.planned) or reading.omitted or cause.policy == "clock"
+        if comparable and (other := self._file_that_fits(reading, record)):
+            return self._by_input(cause, reading, other)
+        if record.edit and (comparable or cause.verdict is Verdict.GENUINE):
+            asked = wording.of_edit(record.edit, path_text(cause.path), from_stored=True)
+            return replace(cause, asked=asked) if cause.policy in _MADE_WITH else _genuine(cause, asked)
+        if reading.references and (amended := self._by_reference(cause, reading, record)):
+            return amended
+        if cause.policy == "changed" and (other := self._inputs.value_that_fits(reading.argument)):
+            uncommitted = record.upgrade or (record.last_edit and not record.last_edit.commit)
+            if not (record.latest and uncommitted):
+                return self._by_input(cause, reading, other)
+        return self._by_record(cause, reading, record)
+
+    def _file_that_fits(self, reading: Reading, record: Record) -> Input | None:
+        """An edit comes first, unless it is an old one that only shows once the file is left out."""
+        return None if record.edit and record.latest else self._inputs.file_that_fits(reading.argument)
+
+    def _by_input(self, cause: Cause, reading: Reading, other: Input) -> Cause:
+        hidden = self._secrets.hides(reading.argument.change, cause.path) or any(
+            map(self._is_secret, reading.variables)
+        )
+        hidden = hidden or self._secrets.within(list(other.variables.values()))
+        names = [f"var.{name}" for name in reading.variables if name in other.variables] or ["terraform.workspace"]
+        asked = Asked(f"this plan has another value for {' and '.join(names)} than the state was made with")
+        return replace(_genuine(cause, asked), mistake=self._mistake(other, hidden))
+
+    def _by_reference(self, cause: Cause, reading: Reading, record: Record) -> Cause | None:
+        if cause.policy not in ("changed", "newest-lookup", "own-id"):
+            return None
+        if not reading.gives_stored and (found := references.other_identifier(self._plan, reading)):
+            return _other_identifier(cause, *found, certain=record.complete)
+        read = (reference.address for reference in reading.references if reference.address.mode == "data")
+        edited = {address: self._origins.data_sources.edited(address) for address in read}
+        if sources := references.new_results(self._plan, reading, record, edited):
+            return _new_result(cause, sources)
+        if record.last_edit and record.latest and None in edited.values():
+            return _genuine(cause, wording.of_edit(record.last_edit, path_text(cause.path), from_stored=False))
+        return None
+
+    def _by_record(self, cause: Cause, reading: Reading, record: Record) -> Cause:
+        """No revision gives the stored value, as far as history was read."""
+        change = reading.argument.change
+        if cause.verdict is not Verdict.GENUINE and cause.policy not in _UNEXPLAINED:
+            return cause
+        if record.upgrade and (record.latest or record.tracked):
+            return replace(cause, asked=wording.of_upgrade(record.upgrade, _default_used(reading)))
+        never = cause.policy in _UNEXPLAINED and record.complete and record.pinned and not reading.references
+        if never and record.unedited and self._is_left_to_provider(reading):
+            upgrade = self._history.provider_upgrade(change.provider_name or "")
+            if upgrade:
+                text = "was never edited, and differs since the provider's upgrade"
+                return _own(cause, "provider-upgrade", Verdict.AVOIDABLE, text, wording.of_upgrade(upgrade))
+        # Providers store their own form of many values, so an edit to an everyday object stays what it seems.
+        if never and not (record.last_edit and _is_everyday(change)):
+            if cause.policy != "changed":
+                return replace(cause, asked=Asked(wording.NEVER))
+            text = f"differs, but {wording.NEVER}: it may come from an import, the cloud or the provider"
+            return _own(cause, "never-asked", Verdict.UNPROVEN, text, None)
+        if cause.verdict is Verdict.GENUINE and record.last_edit and (record.tracked or not record.last_edit.commit):
+            return replace(cause, asked=wording.of_edit(record.last_edit, path_text(cause.path), from_stored=False))
+        return cause
+
+    def _is_left_to_provider(self, reading: Reading) -> bool:
+        """An omitted argument may also follow the provider's settings, or another argument that changes."""
+        if not reading.omitted:
+            return True
+        change, own = reading.argument.change, reading.argument.path[0]
+        others = (name for name in self._tracer.argument_names(change.parsed) or [] if name != own)
+        plain = (name for name in others if isinstance(change.after.get(name), str | int))
+        return own not in _FROM_THE_PROVIDER_BLOCK and all(
+            equal(change.before.get(name), change.after[name]) for name in plain
+        )
+
+    def _mistake(self, other: Input, hidden: bool) -> str:
+        configuration = self._tracer.configuration
+        return wording.of_input(other, configuration.directory, configuration.workspace, hidden)
+
+    def _is_secret(self, variable: str) -> bool:
+        declaration = self._tracer.configuration.block((), "variable", variable)
+        marked = declaration is not None and constant(declaration.expr("sensitive")) not in (None, False)
+        return marked or SECRET_NAME.search(variable) is not None
+
+    @cached_property
+    def _secrets(self) -> Secrets:
+        return secrets_of(self._plan)
+
+    def _as_stored(self, reference: Reference) -> Value:
+        if reference.address.mode == "managed":
+            change = self._plan.current.get(str(reference.address))
+            whole = self._origins.stored.stored_as(change) if change else self._plan.planned(reference.address)
+            value = at(whole, reference.path)
+        else:
+            value = references.stored_result(self._plan, reference)
+        return UNKNOWN if value is None else value
+
+    def _same(self, change: Change, path: AttributePath, value: Value) -> bool:
+        # That the planned value is no other spelling of the stored one is already known.
+        if equal(value, at(change.after, path)):
+            return False
+        return same_value(change, change.before, put(change.before, path, value), path, self._origins.policies)
+
+
+def _genuine(cause: Cause, asked: Asked) -> Cause:
+    if cause.verdict is Verdict.GENUINE:
+        return replace(cause, asked=asked)
+    return replace(
+        cause, policy="changed", verdict=Verdict.GENUINE, explanation=CHANGED, plain="", remedies=(), asked=asked
+    )
+
+
+def _own(cause: Cause, name: str, verdict: Verdict, text: str, asked: Asked | None) -> Cause:
+    remedies = (pinning(cause.path, cause.stored), ignoring(cause.path))
+    remedies = remedies[1:] if cause.stored is None else remedies
+    return replace(cause, policy=name, verdict=verdict, explanation=text, plain="", remedies=remedies, asked=asked)
+
+
+def _other_identifier(cause: Cause, reference: Reference, name: str, certain: bool) -> Cause:
+    """Without the whole history, someone may have changed the reference on purpose."""
+    text = f"is the {reference.path[0]} of {reference.address}, while the state holds the {name} of that same object"
+    remedy = Remedy(f"refer to its {name}", (Refer(cause.path, name),), masking=not certain)
+    return replace(
+        cause,
+        policy="other-identifier",
+        verdict=Verdict.AVOIDABLE if certain else Verdict.UNPROVEN,
+        explanation=text,
+        plain="",
+        remedies=(remedy, ignoring(cause.path)),
+        asked=Asked(wording.NEVER) if certain else None,
+    )
+
+
+def _new_result(cause: Cause, sources: list[Address]) -> Cause:
+    if cause.verdict is Verdict.AVOIDABLE and cause.remedies:
+        return cause
+    text = f"comes from {', '.join(map(str, sources))}, which nobody edited and which has read a new result"
+    remedies = (ignoring(cause.path),)
+    return replace(cause, policy="new-result", verdict=Verdict.AVOIDABLE, explanation=text, plain="", remedies=remedies)
+
+
+def _default_used(reading: Reading) -> str | None:
+    """The variable of a downloaded module whose default the value is."""
+    last = next((via for via in reversed(list(way(reading.term))) if via.name), None)
+    if last and isinstance(bare(last), Given) and last.where and last.where.span and not last.where.span.file.home:
+        return last.name
+    return None
+
+
+def _is_everyday(change: Change) -> bool:
+    row = row_of(change.type)
+    return row is not None and row.loss in ("nothing", "downtime")
