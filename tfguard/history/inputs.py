@@ -155,7 +155,7 @@ def reads_workspace(reading: Reading) -> bool:
 
 
 def _values_to_try(reading: Reading, present: Value) -> Iterator[Value]:
-    """What stands in the stored value where the input stands in the planned one; then what the text compares it with."""
+    """What the stored value has where the planned one has the input; then what the text compares the input with."""
     stored = reading.argument.stored
     if isinstance(present, bool):
         yield not present

@@ -177,8 +177,8 @@ def _genuine(cause: Cause, asked: Asked) -> Cause:
 
 
 def _own(cause: Cause, name: str, verdict: Verdict, text: str, asked: Asked | None) -> Cause:
-    remedies = (pinning(cause.path, cause.stored), ignoring(cause.path))
-    remedies = remedies[1:] if cause.stored is None else remedies
+    pin = () if cause.stored is None else (pinning(cause.path, cause.stored),)
+    remedies = (*pin, ignoring(cause.path))
     return replace(cause, policy=name, verdict=verdict, explanation=text, plain="", remedies=remedies, asked=asked)
 
 
