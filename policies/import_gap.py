@@ -105,9 +105,9 @@ EXAMPLES = (
     Example(*_BOOT, None, "dXA=", Verdict.UNPROVEN),
 )
 LOOK_ALIKES = (
-    Example(*_BOOT, "dXA=", "ZG93bg==", imported=True),
+    Example(*_BOOT, "dXA=", "ZG93bg=="),
     Example("aws_db_instance", "snapshot_identifier", None, "nightly"),
-    Example("aws_db_instance", "storage_encrypted", False, True, imported=True),
-    Example("aws_db_instance", "kms_key_id", "", "key", imported=True),
-    Example("random_password", "length", 12, 16, imported=True),
+    Example("aws_db_instance", "storage_encrypted", False, True),
+    Example("aws_db_instance", "kms_key_id", "", "key"),
+    Example("random_password", "length", 12, 16),
 )

@@ -76,6 +76,6 @@ EXAMPLES = (
 LOOK_ALIKES = (
     Example("aws_security_group", "description", "edge", "Managed by Terraform"),
     Example("google_redis_instance", "tier", "STANDARD_HA", "BASIC", origin=_OMITTED),
-    Example("google_redis_instance", "project", "shop", "other", origin=_OMITTED, imported=True),
+    Example("google_redis_instance", "project", "shop", "other", origin=_OMITTED),
     Example("random_password", "special", False, True, origin=_OMITTED),
 )

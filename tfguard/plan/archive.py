@@ -40,7 +40,8 @@ def read_snapshot(file: Path) -> Snapshot | None:
     """None when the file is not the zip that tfguard knows; the plan is then judged from its JSON alone."""
     try:
         with zipfile.ZipFile(file) as archive:
-            current = msgspec.json.decode(archive.read("tfstate"), type=_State)
+            state = archive.read("tfstate")
+            current = msgspec.json.decode(state, type=_State)
             previous = msgspec.json.decode(archive.read("tfstate-prev"), type=_State)
             folders = {entry["Key"]: entry["Dir"] for entry in decode(archive.read("tfconfig/modules.json"))}
             sources: dict[str, dict[str, bytes]] = {key: {} for key in folders}
@@ -50,7 +51,8 @@ def read_snapshot(file: Path) -> Snapshot | None:
                     sources[key][filename] = archive.read(name)
     except (zipfile.BadZipFile, zlib.error, KeyError, msgspec.DecodeError):
         return None
-    return Snapshot(current.lineage, current.serial, _lookups(previous), _dependencies(previous), sources, folders)
+    lookups, dependencies = _lookups(previous), _dependencies(previous)
+    return Snapshot(current.lineage, current.serial, lookups, dependencies, sources, folders, state)
 
 
 def _lookups(state: _State) -> dict[Address, Value]:

@@ -167,6 +167,8 @@ class Snapshot(Struct, frozen=True):
     """The configuration files as they were planned: module key, then file name."""
     module_folders: dict[str, str]
     """By module key, relative to the root module."""
+    state: bytes = b""
+    """The refreshed state, as the file holds it."""
 
 
 class Plan:
