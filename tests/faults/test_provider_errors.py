@@ -27,7 +27,7 @@ def printed_command(text, word):
     return shlex.split(re.search(rf"(?m)^ +((?:terraform|tofu) .*{word}.*)$", text)[1])[1:]
 
 
-def test_a_tainted_create_is_explained_blocked_and_cured_by_the_printed_command(each_project):
+def test_a_tainted_create_is_explained_blocked_and_fixed_by_the_printed_command(each_project):
     flags = ["-state=other.tfstate"] + (["-json"] if each_project.program == "tofu" else [])
     # The provider's error quotes a secret that does not exist until the apply, so no plan can know it.
     main = thing("tainted", "random_password.key.result", '  for_each = toset(["it\'s one"])\n')
@@ -143,6 +143,6 @@ def test_a_database_that_times_out_on_the_real_aws_provider(project, moto):
     assert (blocked.returncode, "timeout while waiting" in blocked.stderr) == (1, True)
     assert "not-a-secret-1" not in said + blocked.stderr
     project.tfguard(*printed_command(said, "untaint"), check=True)
-    cured = project.tfguard("plan", "-json", check=True)
-    summary = next(event for event in map(json.loads, cured.stdout.splitlines()) if event["type"] == "change_summary")
-    assert (cured.stderr, summary["changes"]["add"], summary["changes"]["remove"]) == ("", 0, 0)
+    fixed = project.tfguard("plan", "-json", check=True)
+    summary = next(event for event in map(json.loads, fixed.stdout.splitlines()) if event["type"] == "change_summary")
+    assert (fixed.stderr, summary["changes"]["add"], summary["changes"]["remove"]) == ("", 0, 0)

@@ -191,3 +191,8 @@ def test_a_bad_report_request_is_named_once(pet, command, status):
 
 def test_a_plan_that_is_thrown_away_is_judged(each_pet):
     assert "random_pet.db would be replaced" in each_pet.tfguard("plan", NEW, "-out=/dev/null", check=True).stderr
+
+
+def test_a_destroy_flag_beside_a_saved_plan_asks_for_nothing(pet):
+    pet.terraform("plan", "-out=saved", NEW, check=True)
+    assert_blocked(pet, pet.tfguard("apply", "-destroy", "-replace=random_pet.db", "saved"))

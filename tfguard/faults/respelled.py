@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from tfguard.faults.note import Note
 from tfguard.faults.tolerated import Tolerated
 from tfguard.findings.commands import Commands
+from tfguard.findings.excerpt import Excerpt
 from tfguard.plan.model import Change, Plan
-from tfguard.plan.secrets import SECRET_NAME, Secrets, marked_depth, secrets_of
-from tfguard.plan.values import at, equal, is_known, value_text
+from tfguard.plan.secrets import Secrets, secrets_of
+from tfguard.plan.values import at, equal, is_known
 from tfguard.terraform.flags import MODES, SELECTING, parse_flags
 from tfguard.terraform.stack import Stack
 from tfguard.terraform.state import state_file
@@ -59,7 +60,8 @@ def stack_for_next_plan(suspects: Sequence[Tolerated], stack: Stack, applied: Pl
     variables.write_bytes(msgspec.json.encode({name: variable.value for name, variable in given.items()}))
     flags = parse_flags(stack.flags).without(SELECTING | MODES | {"lock"})
     flags += ["-refresh=false", f"-var-file={variables}", *{f"-target={suspect.address}" for suspect in suspects}]
-    flags += [f"-state={name}"] if (name := state_file(stack)) else []
+    if name := state_file(stack):
+        flags.append(f"-state={name}")
     return replace(stack, flags=tuple(flags))
 
 
@@ -71,12 +73,9 @@ def _differs(change: Change, suspect: Tolerated) -> bool:
 
 def _difference(change: Change, suspect: Tolerated, secrets: Sequence[Secrets]) -> Iterator[str]:
     yield f"the provider stored another value of {suspect.attribute} than the configured one"
-    values = at(change.before, suspect.path), at(change.after, suspect.path)
-    if marked_depth(change, suspect.path) is not None or any(SECRET_NAME.search(str(step)) for step in suspect.path):
-        return
     # Another spelling of a secret gives it away too, so either side hides both.
-    if any(known.within(values) for known in secrets):
+    if any(known.hides(change, suspect.path) for known in secrets):
         return
-    texts = [value if isinstance(value, str) else value_text(value) for value in values]
-    if max(map(len, texts)) <= _LONGEST:
-        yield from (f"  state   {texts[0]}", f"  config  {texts[1]}")
+    excerpt = Excerpt(at(change.before, suspect.path), at(change.after, suspect.path))
+    if max(len(excerpt.stored), len(excerpt.planned)) <= _LONGEST:
+        yield from (f"  state   {excerpt.stored}", f"  config  {excerpt.planned}")
