@@ -1,10 +1,11 @@
 """names the same AWS object, once by ARN and once by name or ID
 
 Many arguments take either form, and AWS returns the one it prefers. This covers a name or ID against the ARN of that
-kind of object in the stored object's own account and region, an account ID against its root ARN, and the `:*` that
-ends a log group's ARN. Where the state does not show the account, a name is unproven.
+kind of object in the stored object's own account and region, and an account ID against its root ARN. Where the state
+does not show the account, a name is unproven.
 
-It leaves alone an ARN in another account or region, and one with a version or alias added.
+It leaves alone an ARN in another account or region, and one with a version or alias added. A log group's ARN with
+`:*` is not the one without it: CloudWatch Logs can invoke a function only if its permission has the `:*`.
 
 Source: hashicorp/terraform-provider-aws#6695, #12901, #30722, #31896 and #48985.
 """
@@ -22,8 +23,6 @@ def explain(difference: Difference) -> Answer | None:
         return None
     stored, planned = map(parse, texts)
     if stored and planned:
-        if stored.service == "logs" and texts[0].removesuffix(":*") == texts[1].removesuffix(":*"):
-            return respelled(difference, "names the same log group, with `:*` after its ARN on one side only")
         return None
     if not (arn := stored or planned):
         return None
@@ -45,6 +44,7 @@ _BUS_ARN = f"arn:aws:events:eu-west-1:{ACCOUNT}:event-bus/orders"
 _FUNCTION = f"arn:aws:lambda:eu-west-1:{ACCOUNT}:function:resize"
 _SECRET = ("aws_secretsmanager_secret_version", "secret_id")
 _SECRETS = f"arn:aws:secretsmanager:eu-west-1:{ACCOUNT}:secret"
+_LOGS = f"arn:aws:logs:eu-west-1:{ACCOUNT}:log-group:/shop/app"
 _FOR_BUS = {"region": "eu-west-1", "source_arn": _BUS_ARN}
 
 EXAMPLES = (
@@ -63,5 +63,6 @@ LOOK_ALIKES = (
     Example(*_BUS, "orders", _BUS_ARN.replace("event-bus", "rule"), before=IN_ACCOUNT),
     Example("aws_cloudwatch_event_target", "event_bus_name", "orders", _BUS_ARN, before={"arn": _BUS_ARN}),
     Example(*_SECRET, "db", f"{_SECRETS}:db-backup", before=IN_ACCOUNT),
+    Example("aws_lambda_permission", "source_arn", _LOGS, f"{_LOGS}:*", before=IN_ACCOUNT),
     Example("aws_lambda_alias", "function_name", "resize", f"{_FUNCTION}:7", before=IN_ACCOUNT),
 )

@@ -3,6 +3,8 @@
 import json
 
 from tfguard.plan.read import parse_plan
+from tfguard.review import review
+from tfguard.terraform.stack import stack_of_json
 
 
 def replacement(address="acme_box.a", before=None, after=None, paths=(("name",),), actions=None, **fields):
@@ -40,3 +42,26 @@ def save_stack(folder, *changes, settings=None, **fields):
     (folder / "plan.json").write_text(plan_text(*changes, **fields))
     if settings is not None:
         (folder / ".tfguard.hcl").write_bytes(settings.encode())
+
+
+def deletion(address, before=None, reason="delete_because_no_resource_config", **fields):
+    return replacement(address, before, actions=["delete"], paths=None, action_reason=reason, **fields)
+
+
+def creation(address, after=None, unknown=("id",)):
+    detail = {"actions": ["create"], "after": after or {}, "after_unknown": dict.fromkeys(unknown, True)}
+    return {"address": address, "change": detail}
+
+
+def unchanged(address, values, importing=False):
+    detail = {"actions": ["no-op"], "before": values, "after": values}
+    return {"address": address, "change": detail | ({"importing": {"id": values["id"]}} if importing else {})}
+
+
+def findings_of(folder, *changes, source="", settings=None, **fields):
+    """The findings for these changes, by address, with `source` as the stack's main.tf."""
+    (folder / "main.tf").write_text(source)
+    if settings:
+        (folder / ".tfguard.hcl").write_text(settings)
+    plan = parse_plan(plan_text(*changes, **fields).encode(), "plan", None)
+    return {finding.address: finding for finding in review(plan, stack_of_json(folder)).report.findings}

@@ -23,8 +23,6 @@ class Case:
     """Further arguments, by dotted path."""
     cure: str = ""
     """What `tfguard fix` must do where the verdict does not say: "edit", "ignore" or "none"."""
-    passes: bool = False
-    """The gate lets it through with no allow."""
 
     @property
     def label(self):

@@ -12,6 +12,21 @@ from tests.policies.stacks import addresses, build
 from tests.support.project import Project
 
 CLOUDS = {"aws": aws_cases, "azure": azure_cases, "google": google_cases}
+LOSE_NOTHING = {
+    "aws_cloudwatch_event_rule",
+    "aws_db_parameter_group",
+    "aws_dms_replication_subnet_group",
+    "aws_ecs_task_definition",
+    "aws_emr_security_configuration",
+    "aws_lambda_permission",
+    "aws_route53_record",
+    "aws_secretsmanager_secret_version",
+    "aws_security_group_rule",
+    "azurerm_role_assignment",
+    "google_compute_instance_template",
+    "google_project_iam_member",
+}
+"""Of the cases whose replacement is genuine, those that the gate must let through."""
 
 
 @pytest.fixture(scope="module", params=CLOUDS)
@@ -31,7 +46,8 @@ def test_verdicts(stack):
     for address, case in cases.items():
         finding = findings.get(address, {"verdict": "not replaced", "blocked": None, "causes": []})
         causes = [(cause["path"], cause["policy"]) for cause in finding["causes"]]
-        is_right = (finding["verdict"], finding["blocked"]) == (case.verdict, not case.passes)
+        passes = case.verdict == "genuine" and case.type in LOSE_NOTHING
+        is_right = (finding["verdict"], finding["blocked"]) == (case.verdict, not passes)
         if not is_right or case.policy not in (policy for _, policy in causes):
             wrong.append(f"{address} ({case.label}): {finding['verdict']}, blocked={finding['blocked']}, by {causes}")
     assert not wrong, "\n".join(wrong)

@@ -1,0 +1,112 @@
+"""The loss of one object, from its own values, its configuration and what belongs to it."""
+
+import pytest
+
+from tests.gate.plans import deletion, findings_of, replacement, unchanged
+
+PROTECTED = 'protect "*" {\n  reason = "shows every destroy"\n}\n'
+
+
+def loss_of(tmp_path, change, *others, **fields):
+    return findings_of(tmp_path, change, *others, settings=PROTECTED, **fields)[change["address"]].loss
+
+
+def retention(when_deleted):
+    return {"spec": [{"persistent_volume_claim_retention_policy": [{"when_deleted": when_deleted}]}]}
+
+
+@pytest.mark.parametrize(
+    ("type", "values", "kind"),
+    [
+        ("aws_sns_topic_subscription", {"protocol": "sqs"}, "nothing"),
+        ("aws_sns_topic_subscription", {"protocol": "email"}, "identity"),
+        ("aws_eks_access_entry", {"type": "STANDARD"}, "nothing"),
+        ("aws_eks_access_entry", {"type": "EC2_LINUX"}, "downtime"),
+        ("aws_volume_attachment", {"force_detach": False}, "downtime"),
+        ("aws_volume_attachment", {"force_detach": True}, "data"),
+        ("aws_lambda_event_source_mapping", {"starting_position": "LATEST"}, "data"),
+        ("aws_lambda_event_source_mapping", {"event_source_arn": "arn:aws:sqs:eu-west-1:1:jobs"}, "nothing"),
+        ("aws_db_instance", {"replicate_source_db": "orders"}, "downtime"),
+        ("aws_db_instance", {"replicate_source_db": ""}, "data"),
+        ("aws_cloudwatch_log_group", {"skip_destroy": True}, "nothing"),
+        ("aws_cloudwatch_log_group", {"skip_destroy": False}, "data"),
+        ("aws_ssm_parameter", {"type": "String", "version": 1}, "nothing"),
+        ("aws_ssm_parameter", {"type": "String", "version": 12}, "data"),
+        ("google_sql_database", {"deletion_policy": "ABANDON"}, "nothing"),
+        ("google_bigquery_table", {"type": "VIEW"}, "nothing"),
+        ("google_bigquery_table", {"type": "TABLE"}, "data"),
+        ("azurerm_subscription_policy_assignment", {"identity": [{"type": "SystemAssigned"}]}, "identity"),
+        ("azurerm_subscription_policy_assignment", {"identity": []}, "nothing"),
+        ("azurerm_storage_account", {"identity": [{"type": "SystemAssigned"}]}, "data"),
+        ("kubernetes_manifest", {"manifest": {"kind": "RoleBinding"}}, "nothing"),
+        ("kubernetes_manifest", {"manifest": {"kind": "PersistentVolumeClaim"}}, "data"),
+        ("kubernetes_stateful_set_v1", retention("Retain"), "downtime"),
+        ("kubernetes_stateful_set_v1", retention("Delete"), "data"),
+        ("docker_container", {"remove_volumes": True, "volumes": [{"container_path": "/db"}]}, "data"),
+        ("acme_box", {"size": 1}, "unknown"),
+        ("acme_box", {"deletion_protection": False}, "data"),
+        ("acme_volume", {}, "data"),
+        ("acme_volume_attachment", {}, "unknown"),
+    ],
+)
+def test_own_values_adjust_the_row(tmp_path, type, values, kind):
+    assert loss_of(tmp_path, deletion(f"{type}.a", {"id": "1", **values})).kind == kind
+
+
+def test_the_line_says_what_makes_it_worse(tmp_path):
+    loss = loss_of(tmp_path, deletion("aws_db_instance.a", {"skip_final_snapshot": True}))
+    assert loss.text == "loses its data, with no final snapshot"
+
+
+PARAMETER = "aws_ssm_parameter.a"
+STORED = {"name": "old", "value": "set by hand"}
+
+
+def parameter(*lines):
+    return 'resource "aws_ssm_parameter" "a" {\n' + "".join(f"  {line}\n" for line in lines) + "}\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "planned", "kind"),
+    [
+        (parameter('value = "x"'), "x", "nothing"),
+        (parameter('value = "x"', "lifecycle { ignore_changes = [tags] }"), "x", "nothing"),
+        (parameter('value = "x"', "lifecycle { ignore_changes = [value] }"), "x", "data"),
+        (parameter('value = "x"', "lifecycle { ignore_changes = all }"), "x", "data"),
+        (parameter(), None, "data"),
+        ("", "set by hand", "nothing"),
+        ("", "x", "data"),
+    ],
+)
+def test_content_counts_only_if_the_configuration_gives_it(tmp_path, source, planned, kind):
+    change = replacement(PARAMETER, STORED, {"name": "new", "value": planned})
+    assert loss_of(tmp_path, change, source=source).kind == kind
+
+
+def test_content_that_was_changed_outside_is_data(tmp_path):
+    drift = replacement(PARAMETER, STORED | {"value": "x"}, STORED, actions=["update"])
+    change = replacement(PARAMETER, STORED, {"name": "new", "value": "x"})
+    assert loss_of(tmp_path, change, source=parameter('value = "x"'), resource_drift=[drift]).kind == "data"
+
+
+@pytest.mark.parametrize(("sensitive", "kind"), [((), "nothing"), (("content",), "data")])
+def test_a_secret_whose_block_is_gone_is_data(tmp_path, sensitive, kind):
+    assert loss_of(tmp_path, deletion("aws_s3_object.a", {"content": "x"}, sensitive=sensitive)).kind == kind
+
+
+@pytest.mark.parametrize(("service", "blocked"), [("service/shop/api", True), ("service/shop/web", False)])
+def test_children_that_the_plan_keeps_are_lost_too(tmp_path, service, blocked):
+    own = {"resource_id": "service/shop/api", "scalable_dimension": "count"}
+    target = replacement("aws_appautoscaling_target.a", own | {"name": "a"}, own | {"name": "b"}, actions=["create", "delete"])
+    policy = unchanged("aws_appautoscaling_policy.cpu", own | {"resource_id": service})
+    finding = findings_of(tmp_path, target, policy)["aws_appautoscaling_target.a"]
+    assert finding.blocked == blocked
+    assert ("aws_appautoscaling_policy.cpu" in finding.loss.text) == blocked
+
+
+def test_a_child_is_found_by_its_id_but_not_under_a_borrowed_one(tmp_path):
+    account = "/subscriptions/1/resourceGroups/g/providers/Microsoft.Storage/storageAccounts/shop"
+    child = unchanged("azurerm_storage_container.c", {"id": f"{account}/blobServices/default/containers/c"})
+    owner = deletion("azurerm_storage_account.a", {"id": account, "name": "shop"})
+    assert "azurerm_storage_container.c" in loss_of(tmp_path, owner, child).text
+    assert loss_of(tmp_path, deletion("azurerm_storage_account_network_rules.a", {"id": account}), child).kind == "downtime"
