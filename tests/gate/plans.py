@@ -48,7 +48,7 @@ def deletion(address, before=None, reason="delete_because_no_resource_config", *
     return replacement(address, before, actions=["delete"], paths=None, action_reason=reason, **fields)
 
 
-def creation(address, after=None, unknown=("id",)):
+def creation(address, after=None, unknown=()):
     detail = {"actions": ["create"], "after": after or {}, "after_unknown": dict.fromkeys(unknown, True)}
     return {"address": address, "change": detail}
 

@@ -27,11 +27,14 @@ def passing(tmp_path, changes_of, **fields):
         "-replace": (lambda a: [replacement(a, action_reason="replace_by_request")], list(TYPES)),
         "unproven": (lambda a: [replacement(a, after={"name": "old"}, actions=CREATE_FIRST)], []),
         "tainted": (
-            lambda a: [replacement(a, {"id": "1"}, {}, None, CREATE_FIRST, action_reason="replace_because_tainted")],
+            lambda a: [replacement(a, {}, {}, None, CREATE_FIRST, action_reason="replace_because_tainted")],
             [NOTHING, DOWNTIME],
         ),
         "destroyed": (lambda a: [deletion(a)], [NOTHING, DOWNTIME, IDENTITY, UNKNOWN]),
-        "beside another kind": (lambda a: [deletion(a), creation("acme_pipe.b")], [NOTHING, DOWNTIME, IDENTITY, UNKNOWN]),
+        "beside another kind": (
+            lambda a: [deletion(a), creation("acme_pipe.b")],
+            [NOTHING, DOWNTIME, IDENTITY, UNKNOWN],
+        ),
         "beside its kind": (lambda a: [deletion(a), creation(f"{a}2", {"name": "other"})], [NOTHING]),
         "beside an import": (lambda a: [deletion(a), unchanged(f"{a}2", {"id": "2"}, importing=True)], [NOTHING]),
         "renamed": (lambda a: [deletion(a), creation(f"{a}2", {"name": "old"})], []),

@@ -40,7 +40,14 @@ PAIRS = {
     ),
     "rename and edit": ("aws_instance.a", MACHINE, "aws_instance.b", MACHINE | {"ami": "ami-2"}, "unproven", True),
     "for_each and edit": ("aws_ebs_volume.a", {"size": 1}, 'aws_ebs_volume.a["x"]', {"size": 2}, "unproven", True),
-    "another label": ("aws_instance.a", MACHINE, "aws_instance.b", MACHINE | {"tags": {"Name": "x"}}, "unproven", False),
+    "another label": (
+        "aws_instance.a",
+        MACHINE,
+        "aws_instance.b",
+        MACHINE | {"tags": {"Name": "x"}},
+        "unproven",
+        False,
+    ),
     "new key and edit": (
         *('aws_instance.a["blue"]', MACHINE, 'aws_instance.a["green"]', MACHINE | {"ami": "ami-2"}),
         *("unproven", False),
@@ -55,7 +62,7 @@ def is_patchable(finding):
 
 @pytest.mark.parametrize(("old", "before", "new", "after", "verdict", "patchable"), PAIRS.values(), ids=PAIRS)
 def test_pairs(tmp_path, old, before, new, after, verdict, patchable):
-    finding = findings_of(tmp_path, deletion(old, before), creation(new, after, unknown=()))[old]
+    finding = findings_of(tmp_path, deletion(old, before), creation(new, after))[old]
     assert (finding.verdict, is_patchable(finding)) == (verdict, patchable)
     assert finding.blocked == (verdict != "genuine")
 
@@ -84,7 +91,9 @@ def test_an_import_of_the_object_that_is_destroyed(tmp_path, account, verdict):
 
 
 def test_a_mistyped_moved_target(tmp_path):
-    old = deletion("random_password.nwe", {"length": 9}, "delete_because_no_move_target", previous_address="random_password.a")
+    old = deletion(
+        "random_password.nwe", {"length": 9}, "delete_because_no_move_target", previous_address="random_password.a"
+    )
     finding = findings_of(tmp_path, old, creation("random_password.new", {"length": 9}))["random_password.nwe"]
     assert (finding.verdict, finding.new_address) == ("spurious", "random_password.new")
     assert "correct the moved block" in finding.remedies[0].summary
@@ -102,11 +111,14 @@ def test_a_mistyped_moved_target(tmp_path):
 def test_a_new_module_key_inherits_only_what_names_its_object(tmp_path, type, argument, given, verdict):
     (tmp_path / "m").mkdir()
     (tmp_path / "m/main.tf").write_text(
-        f'variable "of" {{}}\nlocals {{\n  of = var.of\n}}\nresource "{type}" "a" {{\n  {argument} = {{ of = local.of }}\n}}\n'
+        'variable "of" {}\nlocals {\n  of = var.of\n}\n'
+        f'resource "{type}" "a" {{\n  {argument} = {{ of = local.of }}\n}}\n'
     )
     source = f'module "t" {{\n  source = "./m"\n  for_each = {{ globex = "prod" }}\n  of = {given}\n}}\n'
     values, old = {argument: {"of": "prod"}}, f'module.t["acme"].{type}.a'
-    found = findings_of(tmp_path, deletion(old, values), creation(f'module.t["globex"].{type}.a', values), source=source)
+    found = findings_of(
+        tmp_path, deletion(old, values), creation(f'module.t["globex"].{type}.a', values), source=source
+    )
     assert found[old].verdict == verdict
 
 
@@ -114,7 +126,10 @@ def test_a_renamed_module_is_one_mistake(tmp_path):
     objects = {"aws_lb.a": EDGE, "random_password.a": {"length": 9}, "random_password.b": {"length": 9}}
     changes = [deletion(f"module.old.{name}", values) for name, values in objects.items()]
     changes += [creation(f"module.new.{name}", values) for name, values in objects.items()]
-    changes += [deletion("module.old.aws_ebs_volume.a", {"size": 1}), creation("module.new.aws_ebs_volume.a", {"size": 2})]
+    changes += [
+        deletion("module.old.aws_ebs_volume.a", {"size": 1}),
+        creation("module.new.aws_ebs_volume.a", {"size": 2}),
+    ]
     found = findings_of(tmp_path, *changes).values()
     assert [finding.verdict for finding in found] == ["spurious", "spurious", "spurious", "unproven"]
     assert {finding.causes[0].mistake for finding in found} == {"module.old is now module.new, with no moved block"}

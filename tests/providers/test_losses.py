@@ -97,7 +97,9 @@ def test_a_secret_whose_block_is_gone_is_data(tmp_path, sensitive, kind):
 @pytest.mark.parametrize(("service", "blocked"), [("service/shop/api", True), ("service/shop/web", False)])
 def test_children_that_the_plan_keeps_are_lost_too(tmp_path, service, blocked):
     own = {"resource_id": "service/shop/api", "scalable_dimension": "count"}
-    target = replacement("aws_appautoscaling_target.a", own | {"name": "a"}, own | {"name": "b"}, actions=["create", "delete"])
+    target = replacement(
+        "aws_appautoscaling_target.a", own | {"name": "a"}, own | {"name": "b"}, actions=["create", "delete"]
+    )
     policy = unchanged("aws_appautoscaling_policy.cpu", own | {"resource_id": service})
     finding = findings_of(tmp_path, target, policy)["aws_appautoscaling_target.a"]
     assert finding.blocked == blocked
@@ -109,4 +111,7 @@ def test_a_child_is_found_by_its_id_but_not_under_a_borrowed_one(tmp_path):
     child = unchanged("azurerm_storage_container.c", {"id": f"{account}/blobServices/default/containers/c"})
     owner = deletion("azurerm_storage_account.a", {"id": account, "name": "shop"})
     assert "azurerm_storage_container.c" in loss_of(tmp_path, owner, child).text
-    assert loss_of(tmp_path, deletion("azurerm_storage_account_network_rules.a", {"id": account}), child).kind == "downtime"
+    assert (
+        loss_of(tmp_path, deletion("azurerm_storage_account_network_rules.a", {"id": account}), child).kind
+        == "downtime"
+    )

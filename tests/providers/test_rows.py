@@ -118,7 +118,8 @@ def test_the_script_adds_unknown_rows_and_keeps_decided_ones(tmp_path):
     (tmp_path / "acme.tsv").write_text(f"{header}\n{decided}\n")
     schema = {"block": {"attributes": {"name": {"required": True}, "region": {"optional": True}}}}
     result = add_rows(
-        tmp_path, json.dumps({"provider_schemas": {"acme": {"resource_schemas": {"acme_box": schema, "acme_disk": schema}}}})
+        tmp_path,
+        json.dumps({"provider_schemas": {"acme": {"resource_schemas": {"acme_box": schema, "acme_disk": schema}}}}),
     )
     assert result.stdout == "acme_box\n"
     added = "acme_box\tunknown\t\tname\tregion\t\t\tschema"
