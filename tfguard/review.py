@@ -106,7 +106,7 @@ class Review:
         if all(change.keeps_object for change in self.plan.changes):
             return []
         destroys = Destroys(self.stack, self.plan, self.configuration)
-        return [destroys.explain(assessment) for assessment in self.judge.assessments()]
+        return [self.judge.with_mistake(destroys.explain(assessment)) for assessment in self.judge.assessments()]
 
     def _is_finding(self, assessment: Assessment, decision: Decision) -> bool:
         """All are, but for a destroy that loses nothing and that no `protect` block names."""
