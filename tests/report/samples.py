@@ -5,8 +5,11 @@ from msgspec.structs import replace
 from tfguard.findings.finding import Finding, Location, Report, ShownCause, ShownRemedy
 from tfguard.gate.decision import Decision
 from tfguard.policy import Verdict
+from tfguard.providers.loss import Loss, LossKind
 from tfguard.report.outcome import Outcome
 
+DOWNTIME = Loss(LossKind.DOWNTIME, "loses its traffic, meanwhile")
+DATA = Loss(LossKind.DATA, "loses its data, with no final snapshot")
 ID = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/{}/providers/Microsoft.Network/routeTables/rt"
 CASE = ShownCause(
     "route_table_id",
@@ -23,7 +26,7 @@ def finding(address="acme_link.db", **fields):
     remedies = (ShownRemedy("write it as the state spells it", masking=False, patchable=True),)
     decision, location = Decision(True, "unjustified"), Location("net/main.tf", 26)
     base = Finding(address, "acme_link", "replace", Verdict.SPURIOUS, decision, address, location, (CASE,), remedies)
-    return replace(base, **fields)
+    return replace(base, **{"loss": DOWNTIME} | fields)
 
 
 def follower(address, root="acme_link.db", **fields):

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from tests.report.samples import finding, follower
-from tfguard.findings.finding import Location, Report, ShownCause, ShownRemedy
+from tfguard.findings.finding import Location, Report, ShownAsked, ShownCause, ShownRemedy
 from tfguard.gate.decision import Decision
 from tfguard.plan.quoting import quote, unescape
 from tfguard.policy import Verdict
+from tfguard.providers.loss import Loss, LossKind
 from tfguard.report.escaping import json_text, printable
 from tfguard.report.formats import text
 from tfguard.report.formats.by_name import FORMATS, render
@@ -37,19 +38,24 @@ HOSTILE = [
 def everywhere(payload):
     address = f"acme_link.db[{quote(payload)}]"
     location = Location(payload, 3)
-    cause = ShownCause(payload, "p", payload, Verdict.SPURIOUS, payload, f"{payload}x", False, payload, location)
+    cause = ShownCause(
+        payload, "p", payload, Verdict.SPURIOUS, payload, f"{payload}{'x' * 60}", False, payload, location
+    )
+    asked = ShownAsked(payload, "4f1c2aa", payload, location)
+    slip = ShownCause("name", "changed", "changes", Verdict.SPURIOUS, "a", payload[:9], asked=asked, mistake=payload)
+    mistaken = [finding(f"acme_box.n{number}", causes=(slip,), loss=Loss(LossKind.DATA, payload)) for number in (1, 2)]
     root = finding(
         address,
         location=location,
-        causes=(cause, ShownCause("", "p", payload, Verdict.SPURIOUS)),
+        causes=(cause, ShownCause("", "p", payload, Verdict.SPURIOUS, asked=asked)),
         remedies=(ShownRemedy(payload, False, True, (payload,)),),
         decision=Decision(True, "protected", payload),
         normalisation=({"op": "replace", "path": "/a", "value": payload},),
     )
     allowed = finding(f"acme_job.a[{quote(payload)}]", decision=Decision(False, "allowed", payload), deposed=payload)
-    findings = (root, follower(f"acme_rule.a[{quote(payload)}]", address), allowed)
+    findings = (root, follower(f"acme_rule.a[{quote(payload)}]", address), allowed, *mistaken)
     entry = Entry(payload, f"allow {quote(address)} {{\n}}\n")
-    return Outcome(Report(payload, findings, (payload,)), payload, {0: (entry,)})
+    return Outcome(Report(payload, findings, (payload,), loosened=(payload,)), payload, {0: (entry,)})
 
 
 @pytest.mark.parametrize("payload", HOSTILE)
@@ -77,7 +83,7 @@ def test_markdown_has_the_same_structure_whatever_the_text(payload):
         html = MarkdownIt().enable(["table", "strikethrough"]).render(render("markdown", [everywhere(payload)] * 2))
         return re.findall(r"<[^>]*>", html)
 
-    assert tags(payload) == tags("plain")
+    assert tags(payload) == tags("a plain sentence")
     prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", render("markdown", [everywhere(payload)]))
     assert not re.search(r"@\w|://|www\.|(?<!&)#\d", prose)
 

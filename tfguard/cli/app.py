@@ -14,7 +14,7 @@ from tfguard.errors import TfguardError, describe
 from tfguard.report.escaping import printable
 from tfguard.workdir.repository import terragrunt_copy
 
-COMMANDS = ("check", "fix", "allow", "audit", "policies")
+COMMANDS = ("check", "fix", "allow", "audit", "report", "policies")
 """Each is the function of that name in the module of that name."""
 
 _PLANNING = ("fix", "allow", "audit")

@@ -159,6 +159,10 @@ def start_in(directory: Path, program: str) -> tuple[str, ...]:
         return (program,) if folder == "." else (program, f"-chdir={folder}")
     unit, callers = unit_folder(directory), callers_folders()
     folder = os.path.relpath(unit, callers[0].resolve()) if callers else str(unit)
+    return through_terragrunt(program, folder)
+
+
+def through_terragrunt(program: str, folder: str = ".") -> tuple[str, ...]:
     # Terragrunt may know tfguard as `terraform`, and under that name it has no commands of its own.
     options = ["--tf-path=tfguard"] if program == "tfguard" else []
     if folder != ".":

@@ -9,6 +9,7 @@ from tfguard.report.escaping import printable
 _MOST_TOKENS = 300
 """Matching takes quadratic time, so a longer stretch counts as one difference."""
 _LEAST_CUT = 8
+_MOST_AT_A_GLANCE = 56
 _TOKEN = re.compile(r"\(known after apply\)|\\u\w{4}|\\.|[^\W_]{1,20}|.")
 
 
@@ -31,6 +32,13 @@ def contrast(stored: str, planned: str, width: int) -> list[Piece]:
             return fitted
     # They cannot all be shown, so the first differences get enough around them to be understood.
     return _cut([_shorten(piece, width // 4, index > 0) for index, piece in enumerate(pieces)], width)
+
+
+def at_a_glance(stored: str, planned: str) -> str | None:
+    """`old → new`, if both are so short and so unlike that nobody needs them one above the other."""
+    if len(stored) + len(planned) > _MOST_AT_A_GLANCE or stored.casefold().split() == planned.casefold().split():
+        return None
+    return " → ".join(text if text and text == text.strip() else f'"{text}"' for text in (stored, planned))
 
 
 def _pieces(stored: str, planned: str) -> list[Piece]:
@@ -68,7 +76,7 @@ def _letters(stored: str, planned: str) -> list[Piece]:
 def _shorten(piece: Piece, context: int, follows: bool) -> Piece:
     """Keeps the ends that touch a difference, and the value's last words, which name the thing."""
     text = piece.stored
-    if piece.differs or len(text) <= context * (1 + follows) + _LEAST_CUT:
+    if piece.differs or len(text) <= (2 * context if follows else context) + _LEAST_CUT:
         return piece
     start, end = text[:context] if follows else "", text[-context:]
     # Cut between words, or between the segments of a path.
@@ -90,6 +98,6 @@ def _cut(pieces: list[Piece], width: int) -> list[Piece]:
     for piece in pieces:
         room = width - 1 - _length(kept)
         if max(map(len, piece)) > room:
-            return [*kept, Piece(*(text[:room] + "…" * (len(text) > room) for text in piece))]
+            return [*kept, Piece(*(text[:room] + "…" if len(text) > room else text for text in piece))]
         kept.append(piece)
     return kept

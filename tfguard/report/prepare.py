@@ -5,13 +5,15 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import TextIO
 
+from msgspec.structs import replace
+
 from tfguard.gate import pin
-from tfguard.report.entries import entries_for
-from tfguard.report.outcome import Entry, Outcome
-from tfguard.report.way_forward import MOST_ENTRIES
+from tfguard.report.entries import entries_for, scheme_for
+from tfguard.report.outcome import Entry, Outcome, outcome_in
+from tfguard.report.way_forward import worth_an_entry
 from tfguard.review import Review
 from tfguard.settings.model import PLACEHOLDER
-from tfguard.workdir.repository import base_folder, relative, unit_folder
+from tfguard.workdir.repository import base_folder, relative
 
 _MOST_SLOW_PINS = 10
 """Each takes a fifth of a second on purpose. `tfguard allow --plan` makes the rest."""
@@ -24,17 +26,26 @@ def unattended(stream: TextIO) -> bool:
 
 def outcome_of(review: Review, formats: Collection[str]) -> Outcome:
     """With as many entries as these formats show."""
-    folder = relative(unit_folder(review.directory), unit_folder(Path.cwd()))
-    if review.report.errored or not {"text", "markdown", "json"}.intersection(formats):
-        return Outcome(review.report, folder)
+    report = review.report
+    outcome = outcome_in(review.stack, report)
+    if report.errored or not {"text", "markdown", "json"}.intersection(formats):
+        return outcome
+    if "json" not in formats:
+        return replace(outcome, entries=_one_offs(review, worth_an_entry(report)))
+    blocked = [index for index, finding in enumerate(report.findings) if finding.blocked]
+    return replace(outcome, entries=_one_offs(review, blocked))
 
-    blocked = [index for index, finding in enumerate(review.report.findings) if finding.blocked]
+
+def _one_offs(review: Review, indexes: list[int]) -> dict[int, tuple[Entry, ...]]:
     base, entries, slow = base_folder(review.directory), {}, 0
-    for index in blocked if "json" in formats else blocked[:MOST_ENTRIES]:
+    for index in indexes:
         assessment = review.judged[index].assessment
-        scheme = pin.scheme_for(assessment.change, review.secrets)
+        scheme = scheme_for(review, assessment)
         slow += scheme == pin.SLOW
         if scheme == pin.FAST or slow <= _MOST_SLOW_PINS:
-            blocks = entries_for(review, assessment, PLACEHOLDER, scheme=scheme)
-            entries[index] = tuple(Entry(relative(file, base), text) for file, text in blocks.items())
-    return Outcome(review.report, folder, entries)
+            entries[index] = _entries(entries_for(review, assessment, PLACEHOLDER, scheme=scheme), base)
+    return entries
+
+
+def _entries(blocks: dict[Path, str], base: Path) -> tuple[Entry, ...]:
+    return tuple(Entry(relative(file, base), text) for file, text in blocks.items())

@@ -1,15 +1,29 @@
-"""Reporting in wrapper mode, where stdout is Terraform's alone."""
+"""Reporting in wrapper mode, where stdout is Terraform's alone.
+
+This is on the path of every harmless plan, so each function imports the renderers only when it needs them.
+"""
 
 import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TextIO
 
+from tfguard.terraform.stack import Stack, stack_of_json
 from tfguard.workdir.repository import unit_folder
 
 if TYPE_CHECKING:
     from tfguard.findings.commands import OwnCommands
     from tfguard.review import Review
+
+
+def begin(directory: Path, *, command: str, mode: str) -> None:
+    """Until this run is judged, no report says that it passed."""
+    if os.environ.get("TFGUARD_REPORT"):
+        from tfguard.report.destinations import discard_files, record_start
+        from tfguard.report.folder import Occasion
+
+        discard_files(unit_folder(directory))
+        record_start(directory, Occasion(command, mode))
 
 
 def publish(
@@ -19,11 +33,14 @@ def publish(
     color: bool | None,
     blocking: Literal["apply", "menu", "plan", None],
     own: "OwnCommands | None" = None,
+    command: str = "plan",
+    mode: str = "enforce",
 ) -> None:
     """`blocking` is what a blocked finding stops: `menu` is an apply that may yet go ahead. None only reports."""
     from msgspec.structs import replace
 
     from tfguard.report import destinations
+    from tfguard.report.folder import Occasion
     from tfguard.report.formats import text
     from tfguard.report.prepare import outcome_of, unattended
     from tfguard.report.terminal import terminal_of
@@ -35,17 +52,18 @@ def publish(
     if findings := text.render([shown], terminal_of(stream, color), blocking):
         stream.write(f"\n{findings}")
     destinations.tell_ci([outcome], stream, enforced=blocking is not None)
-    destinations.write_files(files, [outcome], stream)
+    destinations.write_files(files, [outcome], stream, Occasion(command, mode, enforced=blocking is not None))
     stream.flush()
 
 
-def publish_empty(directory: Path) -> None:
+def publish_empty(stack: Stack | Path, *, command: str = "plan", mode: str = "enforce") -> None:
     """A report that was asked for is always written, so that an old one never stands for this run."""
-    # This is the path of every harmless plan, so it imports the renderers only when it needs them.
     if os.environ.get("TFGUARD_REPORT"):
         from tfguard.findings.finding import Report
         from tfguard.report import destinations
-        from tfguard.report.outcome import Outcome
+        from tfguard.report.folder import Occasion
+        from tfguard.report.outcome import outcome_in
 
-        files = destinations.requested_files(unit_folder(directory))
-        destinations.write_files(files, [Outcome(Report("plan"))], sys.stderr)
+        stack = stack_of_json(stack) if isinstance(stack, Path) else stack
+        files = destinations.requested_files(unit_folder(stack.directory))
+        destinations.write_files(files, [outcome_in(stack, Report("plan"))], sys.stderr, Occasion(command, mode))

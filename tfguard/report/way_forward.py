@@ -1,45 +1,128 @@
-"""The commands and entries that get a blocked plan moving again."""
+"""The commands and entries that get a blocked plan moving again: first those that keep the objects."""
 
+import posixpath
 import shlex
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from tfguard.findings.commands import OwnCommands
+from tfguard.findings.commands import OwnCommands, through_terragrunt
+from tfguard.findings.finding import Finding, Report
+from tfguard.judge.assessment import UNASKED
+from tfguard.policy import Verdict
 from tfguard.report import wording
-from tfguard.report.outcome import Outcome
+from tfguard.report.grouping import groups_of, like_instances
+from tfguard.report.outcome import Entry, Outcome
 
 MOST_ENTRIES = 25
+_MOST_ADDRESSES = 3
+_LONGEST_ADDRESSES = 100
+
+Step = tuple[str, str]
+"""A command, and what it does."""
 
 
-def commands(outcomes: Sequence[Outcome]) -> list[tuple[str, str]]:
-    """Each with what it does. One blocked stack or object is named outright."""
-    blocked = [(outcome, finding) for outcome in outcomes for finding in outcome.report.findings if finding.blocked]
-    own = next((outcome.own for outcome, _ in blocked if outcome.own), None)
-    calls, found = own or OwnCommands(), []
-    if any(remedy.patchable for _, finding in blocked for remedy in finding.remedies):
-        found.append((calls.fix(), "show a patch, checked by a new plan"))
+def commands(outcomes: Sequence[Outcome]) -> list[Step]:
+    """With several blocked stacks, those of the first stand for all."""
+    blocked = [outcome for outcome in outcomes if any(finding.blocked for finding in outcome.report.findings)]
+    if not blocked:
+        return []
+    first = blocked[0]
+    reports = [outcome.report for outcome in blocked if outcome.folder == first.folder]
+    calls = first.own or _own_commands(first)
+    steps = [*_keeping(reports, calls), *_going_ahead(reports, calls)]
+    others = len({outcome.folder for outcome in blocked}) - 1
+    if first.own or not steps or (first.folder == "." and not others):
+        return steps
+    folder = shlex.quote(f"./{first.folder}" if first.folder.startswith("-") else first.folder)
+    return [(f"cd {folder}", f"and likewise in {wording.count(others, 'other stack')}" if others else ""), *steps]
+
+
+def _own_commands(outcome: Outcome) -> OwnCommands:
+    start = through_terragrunt("tfguard") if outcome.stack and outcome.stack.terragrunt else ("tfguard",)
+    return OwnCommands(start, outcome.run.flags if outcome.run else ())
+
+
+def _keeping(reports: list[Report], calls: OwnCommands) -> Iterator[Step]:
+    patched, kept, untaints = [], [], []
+    for finding in (finding for report in reports for finding in _first_to_keep(report)):
+        if untaint := next((remedy.command for remedy in finding.remedies if "untaint" in remedy.words), None):
+            untaints.append(untaint)
+        elif finding.verdict in UNASKED and any(remedy.patchable for remedy in finding.remedies):
+            patched.append(finding)
+        else:
+            kept.append(finding)
+    if patched:
+        yield calls.fix(), f"keep {_it(patched)}: a patch, checked by a new plan"
+    if kept:
+        yield calls.keep(*_addresses(kept)), f"keep {_it(kept)}: a patch, checked by a new plan"
+    for command in untaints[:_MOST_ADDRESSES]:
+        yield command, "keep it, if it is healthy"
+
+
+def _first_to_keep(report: Report) -> list[Finding]:
+    """To keep a root cause is to keep its cascade. No patch keeps what a flag asked to lose, or a deposed object."""
+    current = {finding.address: finding for finding in report.findings if not finding.deposed}
+    found = {}
+    for finding in current.values():
+        root = current.get(finding.root, finding)
+        first = root if root.verdict is finding.verdict and root.verdict is not Verdict.REQUESTED else finding
+        asked_for = finding.verdict is Verdict.REQUESTED and root is finding
+        if finding.blocked and not asked_for and first.action != "unknown":
+            found[first.address] = first
+    return list(found.values())
+
+
+def _going_ahead(reports: list[Report], calls: OwnCommands) -> Iterator[Step]:
     # Nothing lets a plan that failed through.
-    if not all(outcome.report.errored for outcome, _ in blocked):
-        verb = "go ahead" if any(finding.action != "replace" for _, finding in blocked) else "replace it"
-        address = blocked[0][1].address if len(blocked) == 1 else "ADDRESS"
-        found.append((calls.allow(address), f"{verb} anyway, this once"))
-    folders = {outcome.folder for outcome, _ in blocked}
-    if own or not found or folders == {"."}:
-        return found
-    if len(folders) > 1:
-        return [("cd STACK", "the folder of the blocked plan"), *found]
-    folder = folders.pop()
-    return [(f"cd {shlex.quote(f'./{folder}' if folder.startswith('-') else folder)}", ""), *found]
+    blocked = [finding for report in reports if not report.errored for finding in report.findings if finding.blocked]
+    if not blocked:
+        return
+    actions = {finding.action for finding in blocked}
+    verb = "go ahead" if len(actions) > 1 or "unknown" in actions else f"{_verb(blocked[0])} {_it(blocked)}"
+    yield calls.allow(*_addresses(blocked)), f"{verb}, this once"
+    if recurring := [finding for finding in blocked if finding.recurs]:
+        yield calls.allow(*_addresses(recurring), "--always"), f"replace {_it(recurring)} whenever this comes again"
+
+
+def _addresses(findings: list[Finding]) -> list[str]:
+    """Few enough to read. A pattern never takes in a protected object."""
+    addresses = list(dict.fromkeys(finding.address for finding in findings))
+    if len(addresses) > _MOST_ADDRESSES and all(finding.decision.basis != "protected" for finding in findings):
+        addresses = list(dict.fromkeys(group.label for group in like_instances(findings)))
+    is_short = len(addresses) <= _MOST_ADDRESSES and sum(map(len, addresses)) <= _LONGEST_ADDRESSES
+    return addresses if is_short or len(addresses) == 1 else ["ADDRESS"]
+
+
+def _it(findings: list[Finding]) -> str:
+    return "it" if len(findings) == 1 else "them"
+
+
+def _verb(finding: Finding) -> str:
+    return "destroy" if finding.action == "destroy" else "replace"
+
+
+def worth_an_entry(report: Report) -> list[int]:
+    """The indexes of the blocked findings whose one-off allow is printed. A mistake is mended, not allowed."""
+    mistaken = {id(finding) for group in groups_of(report) if group.kind == "mistake" for finding in group.findings()}
+    indexes = [index for index, item in enumerate(report.findings) if item.blocked and id(item) not in mistaken]
+    return indexes[:MOST_ENTRIES]
 
 
 def entries_to_paste(outcomes: Sequence[Outcome]) -> tuple[dict[str, list[str]], str | None]:
     """The blocks by file, and a sentence on those left out."""
     by_file: defaultdict[str, list[str]] = defaultdict(list)
-    shown = [entries for outcome in outcomes for entries in outcome.entries.values()][:MOST_ENTRIES]
-    for entries in shown:
-        for entry in entries:
-            by_file[entry.file].append(entry.text)
-    missing = sum(finding.blocked for outcome in outcomes for finding in outcome.report.findings) - len(shown)
+    shown = 0
+    for outcome in (outcome for outcome in outcomes if outcome.entries):
+        for index in worth_an_entry(outcome.report):
+            if shown < MOST_ENTRIES and index in outcome.entries:
+                shown += 1
+                for entry in outcome.entries[index]:
+                    by_file[file_of(entry, outcome)].append(entry.text)
+    missing = sum(finding.blocked for outcome in outcomes for finding in outcome.report.findings) - shown
     if not shown or not missing:
         return by_file, None
     return by_file, f"For {wording.count(missing, 'more object')}, run tfguard allow; its --plan takes a saved plan."
+
+
+def file_of(entry: Entry, outcome: Outcome) -> str:
+    return posixpath.normpath(posixpath.join(outcome.base, entry.file))

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from tfguard.errors import TfguardError
 from tfguard.plan.quoting import quote
 from tfguard.report.outcome import Outcome
+
+if TYPE_CHECKING:
+    from tfguard.report.rollout import Rollout
 
 FORMATS = {
     "text": "text",
@@ -28,5 +32,7 @@ def require_format(name: str, plans: int = 1) -> None:
         raise TfguardError("A JSON patch applies to one plan. Check the plans one by one.")
 
 
-def render(name: str, outcomes: Sequence[Outcome]) -> str:
-    return str(import_module(f"tfguard.report.formats.{FORMATS[name]}").render(outcomes))
+def render(name: str, outcomes: Sequence[Outcome], rollout: "Rollout | None" = None) -> str:
+    """Annotations and scanners' formats are about the latest runs, and have no place for a rollout."""
+    renderer = import_module(f"tfguard.report.formats.{FORMATS[name]}").render
+    return str(renderer(outcomes, rollout=rollout) if name in ("text", "markdown", "json") else renderer(outcomes))

@@ -6,13 +6,15 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from tfguard.findings.finding import Finding as ShownFinding
 from tfguard.findings.finding import Location, ShownCause
 from tfguard.gate.decision import Decision
 from tfguard.judge.assessment import Action
 from tfguard.policy import Verdict
+from tfguard.providers.loss import UNKNOWN_LOSS, LossKind
+from tfguard.report import wording
 from tfguard.report.escaping import json_text
-from tfguard.report.outcome import Entry, Outcome, is_blocked
+from tfguard.report.outcome import Entry, Outcome, Run, StackName, is_blocked
+from tfguard.report.rollout import Rollout
 
 
 class Remedy(Struct):
@@ -25,7 +27,7 @@ class Remedy(Struct):
 
 
 class Finding(Struct):
-    """One object that a plan replaces, or a protected one that it destroys."""
+    """One object that a plan replaces, or destroys with a loss."""
 
     address: str
     verdict: Verdict
@@ -40,7 +42,11 @@ class Finding(Struct):
     new_address: Annotated[str | None, Meta(description="Where a move creates the object again.")]
     deposed: str | None
     decision: Decision
-    allow_entries: tuple[Entry, ...]
+    allow_entries: Annotated[tuple[Entry, ...], Meta(description="One-off allows that let it pass.")]
+    loss: LossKind = UNKNOWN_LOSS.kind
+    loses: Annotated[str, Meta(description="What would be lost, in one line.")] = UNKNOWN_LOSS.text
+    recurs: Annotated[bool, Meta(description="The same replacement is likely to come again.")] = False
+    standing_allow_entries: Annotated[tuple[Entry, ...], Meta(description="As `allow --always` writes them.")] = ()
 
 
 class Plan(Struct):
@@ -51,6 +57,9 @@ class Plan(Struct):
     blocked: bool
     errored: Annotated[bool, Meta(description="Planning ended in an error, so the plan never passes.")]
     notices: tuple[str, ...]
+    loosened: tuple[str, ...] = ()
+    stack: StackName | None = None
+    run: Annotated[Run | None, Meta(description="Only in the files of a report folder, and reports of them.")] = None
 
 
 class Report(Struct):
@@ -60,15 +69,16 @@ class Report(Struct):
     blocked: bool
     findings: list[Finding]
     plans: list[Plan]
+    loosened: Annotated[
+        tuple[str, ...], Meta(description="Each way in which the settings are looser than the base revision's.")
+    ] = ()
+    rollout: Annotated[Rollout | None, Meta(description="Only from `tfguard report`.")] = None
 
 
-def render(outcomes: Sequence[Outcome]) -> str:
-    found = [
-        _finding(finding, outcome.report.name, outcome.entries.get(index, ()))
-        for outcome in outcomes
-        for index, finding in enumerate(outcome.report.findings)
-    ]
-    return json_text(Report("1", is_blocked(outcomes), found, list(map(_plan, outcomes))))
+def render(outcomes: Sequence[Outcome], rollout: Rollout | None = None) -> str:
+    findings = [_finding(outcome, index) for outcome in outcomes for index in range(len(outcome.report.findings))]
+    plans, loosened = list(map(_plan, outcomes)), tuple(wording.loosened(outcomes))
+    return json_text(Report("1", is_blocked(outcomes), findings, plans, loosened, rollout))
 
 
 def schema() -> str:
@@ -77,10 +87,20 @@ def schema() -> str:
 
 def _plan(outcome: Outcome) -> Plan:
     report = outcome.report
-    return Plan(report.name, outcome.folder, report.blocked, report.errored, report.notices)
+    return Plan(
+        report.name,
+        outcome.folder,
+        report.blocked,
+        report.errored,
+        report.notices,
+        report.loosened,
+        outcome.stack,
+        outcome.run,
+    )
 
 
-def _finding(finding: ShownFinding, plan: str, entries: tuple[Entry, ...]) -> Finding:
+def _finding(outcome: Outcome, index: int) -> Finding:
+    finding = outcome.report.findings[index]
     return Finding(
         address=finding.address,
         verdict=finding.verdict,
@@ -88,12 +108,16 @@ def _finding(finding: ShownFinding, plan: str, entries: tuple[Entry, ...]) -> Fi
         root=finding.root,
         location=finding.location,
         causes=finding.causes,
-        remedies=tuple(Remedy(it.summary, it.masking, it.patchable, it.command) for it in finding.remedies),
-        plan=plan,
+        remedies=tuple(Remedy(item.summary, item.masking, item.patchable, item.command) for item in finding.remedies),
+        plan=outcome.report.name,
         type=finding.type,
         action=finding.action,
         new_address=finding.new_address,
         deposed=finding.deposed,
         decision=finding.decision,
-        allow_entries=entries,
+        allow_entries=outcome.entries.get(index, ()),
+        loss=finding.loss.kind,
+        loses=finding.loss.text,
+        recurs=finding.recurs,
+        standing_allow_entries=outcome.standing.get(index, ()),
     )

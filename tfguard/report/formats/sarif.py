@@ -21,8 +21,12 @@ def _result(remark: Remark) -> dict[str, object]:
         "ruleId": f"tfguard/{remark.rule}",
         "ruleIndex": list(RULES).index(remark.rule),
         "level": remark.level,
-        # In SARIF's plain text, `[text](target)` is a link.
-        "message": {"text": re.sub(r"\](?=\()", r"\\]", remark.message)},
+        "message": {"text": _plain_text(remark.message)},
         "locations": [{"physicalLocation": place}],
         "partialFingerprints": {"tfguard/v1": remark.fingerprint},
     }
+
+
+def _plain_text(message: str) -> str:
+    """In a SARIF message `[text](target)` is a link, and `{0}` a placeholder."""
+    return re.sub(r"\](?=\()", r"\\]", message).replace("{", "{{").replace("}", "}}")

@@ -1,0 +1,142 @@
+"""Report folders, and `tfguard report`."""
+
+import io
+import json
+import subprocess
+
+import jsonschema
+import pytest
+
+from tests.gate.plans import plan_of, plan_text, replacement
+from tests.support.tools import ROOT
+from tfguard.cli.app import main
+from tfguard.report import folder
+from tfguard.report.publish import begin, publish, publish_empty
+from tfguard.review import review
+from tfguard.terraform.stack import stack_of_json
+
+SHARED = replacement("module.app.acme_box.a")
+
+
+@pytest.fixture
+def repository(tmp_path, monkeypatch):
+    (tmp_path / "app").mkdir()
+    (tmp_path / "app/main.tf").write_text('resource "acme_box" "a" {\n  name = "new"\n}\n')
+    for name in ("dev", "prod"):
+        (tmp_path / name).mkdir()
+        source = 'module "app" {\n  source = "../app"\n}\nresource "acme_box" "a" {\n  name = "new"\n}\n'
+        (tmp_path / name / "main.tf").write_text(source)
+    git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.com"]
+    subprocess.run([*git, "init", "-q"], cwd=tmp_path, check=True)
+    subprocess.run([*git, "commit", "-qm", "Start", "--allow-empty"], cwd=tmp_path, check=True)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TFGUARD_REPORT", f"json:{tmp_path}/reports/")
+    return tmp_path
+
+
+def run(directory, *changes, mode="warn", workspace="default", judged=True):
+    """What the wrapper does in one process."""
+    folder._process_name.cache_clear()
+    begin(directory, command="apply", mode=mode)
+    stack = stack_of_json(directory, workspace)
+    if changes:
+        blocking = None if mode == "warn" else "apply"
+        judged = review(plan_of(*changes), stack)
+        publish(judged, stream=io.StringIO(), color=False, blocking=blocking, command="apply", mode=mode)
+    elif judged:
+        publish_empty(stack, command="apply", mode=mode)
+
+
+def report(capsys, *arguments):
+    status = main(["report", *(arguments or ["reports"])])
+    printed = capsys.readouterr()
+    return status, printed.out + printed.err
+
+
+def test_each_run_leaves_one_file_with_its_time_commit_mode_and_outcome(repository):
+    run(repository / "dev", SHARED)
+    run(repository / "dev", SHARED, mode="enforce")
+    run(repository / "prod")
+    documents = [json.loads(file.read_text()) for file in (repository / "reports").iterdir()]
+    plans = sorted((document["plans"][0] for document in documents), key=lambda plan: plan["run"]["time"])
+    assert [(plan["stack"]["path"], plan["run"]["mode"], plan["run"]["outcome"]) for plan in plans] == [
+        ("dev", "warn", "warned"),
+        ("dev", "enforce", "blocked"),
+        ("prod", "warn", "passed"),
+    ]
+    head = subprocess.run(["git", "rev-parse", "HEAD"], capture_output=True, text=True, check=True).stdout.strip()
+    assert {plan["run"]["commit"] for plan in plans} == {head}
+    jsonschema.validate(documents[0], json.loads((ROOT / "docs/report.schema.json").read_text()))
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "github", "sarif"])
+def test_a_cause_in_a_shared_module_is_stated_once(repository, capsys, format):
+    for name in ("dev", "prod"):
+        run(repository / name, SHARED, mode="enforce")
+    status, said = report(capsys, "reports", "--format", format)
+    assert (status, said.count("would be replaced")) == (1, 1)
+    assert "dev, prod" in said.replace("`", "")
+
+
+def test_like_blocks_in_two_stacks_are_two_causes(repository, capsys):
+    for name in ("dev", "prod"):
+        run(repository / name, replacement(), mode="enforce")
+    assert report(capsys)[1].count("would be replaced") == 2
+
+
+def test_the_latest_run_counts_and_the_earlier_ones_are_summed_up(repository, capsys):
+    for changes in ([SHARED], [SHARED], []):
+        run(repository / "dev", *changes)
+    status, said = report(capsys)
+    assert status == 0
+    assert "2 would have been blocked, 1 passed." in said
+    assert "2 runs, module.app.acme_box.a in dev" in said
+
+
+def test_a_workspace_that_passes_does_not_hide_one_that_is_blocked(repository, capsys):
+    run(repository / "dev", SHARED, workspace="blue")
+    run(repository / "dev", workspace="green")
+    status, said = report(capsys)
+    assert (status, "dev (workspace blue)" in said) == (1, True)
+
+
+def test_a_run_that_was_not_judged_never_passes(repository, capsys):
+    run(repository / "dev")
+    run(repository / "dev", judged=False)
+    status, said = report(capsys)
+    assert (status, "could not be judged" in said) == (2, True)
+    run(repository / "dev")
+    assert report(capsys)[0] == 0
+
+
+def test_the_plain_reports_of_a_matrix_are_joined(repository, capsys, monkeypatch):
+    for job, (name, changes) in enumerate([("dev", [SHARED]), ("dev", []), ("prod", [])]):
+        monkeypatch.chdir(repository / name)
+        monkeypatch.setenv("TFGUARD_REPORT", f"json:../jobs/{job}/report.json")
+        (repository / name / "plan.json").write_text(plan_text(*changes))
+        main(["check", "plan.json"])
+    capsys.readouterr()
+    monkeypatch.chdir(repository)
+    monkeypatch.setenv("TFGUARD_REPORT", "json:all.json")
+    assert report(capsys, "jobs")[0] == 1
+    plans = json.loads((repository / "all.json").read_text())["plans"]
+    assert [(plan["folder"], plan["blocked"]) for plan in plans] == [("dev", True), ("dev", False), ("prod", False)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_report_reads_the_same_however_it_was_saved(repository, capsys, encoding):
+    run(repository / "dev", SHARED)
+    before = report(capsys)
+    (file,) = (repository / "reports").iterdir()
+    file.write_bytes(file.read_text().replace("\n", "\r\n").encode(encoding))
+    assert report(capsys) == before
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [("nowhere", "cannot be read"), ("app", "holds no report"), ("plan.json", "not one of tfguard's")],
+)
+def test_what_is_no_report_is_named(repository, capsys, path, words):
+    (repository / "plan.json").write_text(plan_text())
+    status, said = report(capsys, path)
+    assert (status, f"{path} " in said, words in said) == (2, True, True)
