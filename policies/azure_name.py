@@ -13,19 +13,13 @@ from tfguard.policy import Answer, Difference, Example
 
 from ._arm import Part, segments
 from ._attributes import AZURE, Attributes, interpreted_texts, leaf, same_but_for_case
+from ._azure_case import RESOURCE_NAMES
 from ._remedies import respelled
 from ._samples import GROUP
 
 # Names of Resource Manager resources that the object's own ID may not show.
 NAMES = Attributes(
     {
-        "azurerm_*": """
-            api_management_name app_service_name automation_account_name azure_firewall_name
-            custom_network_interface_name frontend_ip_configuration_name iothub_name ip_configuration_name
-            network_security_group_name network_watcher_name private_dns_zone_name recovery_vault_name route_table_name
-            runbook_name schedule_name source_recovery_fabric_name source_recovery_protection_container_name
-            stream_analytics_job_name virtual_network_name
-        """,
         "azurerm_key_vault_certificate": "name",
         "azurerm_key_vault_key": "name",
         "azurerm_key_vault_secret": "name",
@@ -56,7 +50,7 @@ def explain(difference: Difference) -> Answer | None:
     is_group = (difference.type, difference.attribute) == ("azurerm_resource_group", "name")
     if is_group or leaf(difference).endswith(("resource_group_name", "resource_group")):
         return respelled(difference, "differs only in letter case, which Azure ignores in a resource group's name")
-    if difference in NAMES or _is_in_own_id(difference):
+    if difference in NAMES or difference in RESOURCE_NAMES or _is_in_own_id(difference):
         return respelled(difference, "differs only in letter case, which Azure ignores in a resource's name")
     return None
 

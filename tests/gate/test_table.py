@@ -39,7 +39,7 @@ def passing(tmp_path, changes_of, **fields):
         "beside an import": (lambda a: [deletion(a), unchanged(f"{a}2", {"id": "2"}, importing=True)], [NOTHING]),
         "renamed": (lambda a: [deletion(a, {"name": "old"}), creation(f"{a}2", {"name": "old"})], []),
         "forgotten": (lambda a: [replacement(a, actions=["forget"]), creation(f"{a}2")], list(TYPES)),
-        "replaced and forgotten": (lambda a: [replacement(a, actions=["create", "forget"])], list(TYPES[:4])),
+        "replaced and forgotten": (lambda a: [replacement(a, actions=["create", "forget"])], [NOTHING, DOWNTIME]),
         "deposed": (lambda a: [deletion(a, reason=None, deposed="01"), unchanged(a, {"id": "2"})], [NOTHING, DOWNTIME]),
     }.values(),
 )

@@ -3,10 +3,11 @@
 from tfguard.gate.content import content_is_configured
 from tfguard.judge.assessment import Assessment
 from tfguard.plan.model import Change
+from tfguard.policy import Verdict
 from tfguard.providers.adjustments import KEPT, NOTE, adjustments_for
 from tfguard.providers.children import Children
 from tfguard.providers.loss import UNKNOWN_LOSS, Loss, LossKind, worst_loss
-from tfguard.providers.types import holds_data, name_of, row_of
+from tfguard.providers.types import name_of, row_of
 from tfguard.trace.tracer import Tracer
 
 
@@ -31,11 +32,12 @@ class Losses:
 
     def _work_out(self, assessment: Assessment) -> Loss:
         change = assessment.change
-        if why := _why_kept(change):
-            if holds_data(change.type) and assessment.action != "destroy":
-                return Loss(LossKind.IDENTITY, f"loses its place to a new, empty object; {why}")
-            return Loss(LossKind.NOTHING, f"loses nothing: {why}")
         loss = self._own(change, assessment.successor)
+        if why := _why_kept(change):
+            has_successor = assessment.action != "destroy" or assessment.verdict is Verdict.UNPROVEN
+            if has_successor and loss.kind not in (LossKind.NOTHING, LossKind.DOWNTIME):
+                return Loss(LossKind.IDENTITY, f"loses its place to a new object, which starts empty; {why}")
+            return Loss(LossKind.NOTHING, f"loses nothing: {why}")
         if loss.kind is LossKind.DOWNTIME:
             loss = Loss(loss.kind, self._timed(assessment, loss.text))
         return self._with_children(change, loss)
@@ -79,7 +81,7 @@ class Losses:
 
 def _why_kept(change: Change) -> str | None:
     if "forget" in change.actions:
-        return "the object only leaves the state"
+        return "the old object only leaves the state"
     return next((item.what for item in adjustments_for(change.type, change.before) if item.loss == KEPT), None)
 
 
