@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from tests.support.project import Project
-from tests.support.tools import TFGUARD
+from tests.support.tools import TFGUARD, require
 
 NODE = """
 variable "v" {}
@@ -39,12 +39,17 @@ def ignoring(address, attribute):
     return {".tfguard.hcl": f'ignore_changes "{address}" {{\n  attributes = ["{attribute}"]\n  reason = "r"\n}}\n'}
 
 
-def calling(project, files):
+def repository(project, files):
     source = Project(project.directory.parent / "source", os.path.basename(project.binary)).write(files)
     source.run("git", "init", "-q", check=True)
     source.run("git", "add", ".", check=True)
     source.run("git", "-c", "user.name=n", "-c", "user.email=n@example.test", "commit", "-qm", "m", check=True)
-    call = f'module "m" {{\n  source = "git::file://{source.directory}"\n  web = var.web\n  db = var.db\n}}\n'
+    return source.directory
+
+
+def calling(project, files):
+    source = repository(project, files)
+    call = f'module "m" {{\n  source = "git::file://{source}"\n  web = var.web\n  db = var.db\n}}\n'
     project.write({"main.tf": f'variable "web" {{}}\nvariable "db" {{}}\n{call}'})
     return project.init().apply("-var=web=1", "-var=db=1")
 
@@ -98,3 +103,13 @@ def test_a_file_that_the_first_release_left_is_removed(project):
     left = 'resource "random_id" "x" {\n  lifecycle {\n    ignore_changes = [keepers]\n  }\n}\n'
     with_pair(project).write({".tfguard.hcl": "", ".terraform/modules/m/node/zz_tfguard_override.tf": left})
     assert project.tfguard("plan", "-detailed-exitcode", "-var=web=2", "-var=db=1").returncode == 2
+
+
+def test_a_root_module_that_terragrunt_downloaded_keeps_no_file(project):
+    terragrunt = require("terragrunt")
+    source = repository(project, {"main.tf": NODE, "text": "t"})
+    unit = f'terraform {{\n  source = "git::file://{source}"\n}}\n'
+    project.write({"terragrunt.hcl": unit} | ignoring("random_id.x", "keepers")).env["TG_TF_PATH"] = TFGUARD
+    project.run(terragrunt, "apply", "-auto-approve", "-var=v=1", check=True)
+    project.run(terragrunt, "plan", "-detailed-exitcode", "-var=v=2", check=True)
+    assert not list(project.directory.rglob("*_override.tf"))

@@ -17,7 +17,6 @@ from tests.support.project import Project
 
 TOKEN = "made-up.atlasv1.token"
 CLOUD_FILE = "cloud.tf"
-_PERMISSIONS = {"can-queue-run": True, "can-queue-apply": True, "can-update": True}
 
 
 @dataclass
@@ -41,7 +40,7 @@ class Hcp:
         self.execution_mode = "remote"
         self.vcs = False
         self.denied = set()
-        """Of `admin` and `apply`."""
+        """Of `admin`, `apply` and `discard`. The last stands for a right that is taken away during a run."""
         self.moved_to = None
         """Where requests to discard are redirected."""
         self.planning = threading.Event()
@@ -107,7 +106,11 @@ class Hcp:
             "execution-mode": self.execution_mode,
             "operations": self.execution_mode != "local",
             "terraform-version": "latest",
-            "permissions": _PERMISSIONS,
+            "permissions": {
+                "can-queue-run": True,
+                "can-queue-apply": "apply" not in self.denied,
+                "can-update": "admin" not in self.denied,
+            },
             "vcs-repo": {"identifier": "acme/app"} if self.vcs else None,
         }
         organization = {"organization": {"data": {"id": "acme", "type": "organizations"}}}
@@ -177,7 +180,7 @@ class Hcp:
         run = self.runs[number]
         if action == "discard" and self.moved_to:
             return 307, self.moved_to
-        if "apply" in self.denied:
+        if self.denied & {"apply", action}:
             return 404, {}
         if run.status != ("planning" if action == "cancel" else "planned_and_saved"):
             return 409, {}

@@ -100,6 +100,11 @@ def test_each_spelling_of_chdir_names_the_folder(option):
     assert (line.command, line.directory, line.misplaced) == ("destroy", Path("apply").resolve(), ())
 
 
+def test_a_flag_s_value_is_no_request_for_help():
+    assert parse_command_line(["apply", "-auto-approve", "-backup", "-h"], {}).command == "apply"
+    assert parse_command_line(["apply", "-auto-approve", "-h"], {}).command == ""
+
+
 def test_the_value_of_an_unknown_global_option_does_not_hide_the_command():
     line = parse_command_line(["-profile", "init", "apply", "-auto-approve"], {})
     assert (line.command, line.misplaced) == ("apply", ("-profile", "init"))

@@ -196,3 +196,11 @@ def test_a_plan_that_is_thrown_away_is_judged(each_pet):
 def test_a_destroy_flag_beside_a_saved_plan_asks_for_nothing(pet):
     pet.terraform("plan", "-out=saved", NEW, check=True)
     assert_blocked(pet, pet.tfguard("apply", "-destroy", "-replace=random_pet.db", "saved"))
+
+
+def test_a_run_says_that_provider_actions_are_not_judged(project):
+    if project.program != "terraform" or project.version < (1, 14):
+        pytest.skip("actions came with Terraform 1.14")
+    project.write({"main.tf": 'action "local_command" "greet" {\n  config {\n    command = "true"\n  }\n}\n'}).init()
+    result = project.tfguard("plan", "-invoke=action.local_command.greet", check=True)
+    assert "1 provider action, which tfguard does not judge" in " ".join(result.stderr.split())

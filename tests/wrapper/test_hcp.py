@@ -59,7 +59,7 @@ def test_a_blocked_apply_is_discarded(each_cloud):
 
 def test_an_apply_with_no_changes_succeeds_even_without_admin_rights(cloud):
     project, hcp = cloud
-    for hcp.denied in (set(), {"admin", "apply"}):
+    for hcp.denied in (set(), {"admin"}):
         result = project.tfguard("apply")
         assert (result.returncode, result.stderr) == (0, "")
         assert "No changes" in result.stdout
@@ -84,6 +84,11 @@ def test_a_run_that_the_user_saves_is_kept(cloud):
 def test_each_missing_permission_is_named(cloud):
     project, hcp = cloud
     hcp.denied = {"admin", "apply"}
+    refused = project.tfguard("apply", "-auto-approve", UPDATE)
+    assert (refused.returncode, hcp.statuses) == (1, [])
+    assert '"Apply runs" permission' in refused.stderr
+
+    hcp.denied = {"admin", "discard"}
     result = project.tfguard("apply", "-auto-approve", UPDATE)
     assert result.returncode == 1
     assert '"Admin" permission' in result.stderr

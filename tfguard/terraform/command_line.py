@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from msgspec import Struct
 
-from tfguard.terraform.flags import Flags, parse_flags
+from tfguard.terraform.flags import Flags, awaits_value, parse_flags
 from tfguard.terraform.global_options import command_in, split_chdir
 from tfguard.terraform.words import split_words
 
@@ -15,6 +16,8 @@ _HELP = ("-h", "-help", "--help")
 
 
 class CommandLine(Struct, frozen=True):
+    """A command with its folder and its flags."""
+
     command: str
     """Empty where Terraform would only print its version or its help."""
     directory: Path
@@ -31,8 +34,7 @@ def parse_command_line(arguments: Sequence[str], environment: Mapping[str, str] 
     words[position:position] = environment_words(typed, environment)
 
     command = command_in(words)
-    before_dashes = words[: words.index("--")] if "--" in words else words
-    if not command or any(word in _VERSION for word in words) or any(word in _HELP for word in before_dashes):
+    if not command or _asks_for_version_or_help(words):
         return CommandLine("", directory)
     position = words.index(command)
     flags = parse_flags(words[position + 1 :], lambda word: command == "apply" and os.path.isfile(directory / word))
@@ -40,6 +42,13 @@ def parse_command_line(arguments: Sequence[str], environment: Mapping[str, str] 
     if command != "plan" and flags.operands == ("",):
         flags = Flags(flags.items)
     return CommandLine(command, directory, flags, tuple(filter(None, words[:position])))
+
+
+def _asks_for_version_or_help(words: list[str]) -> bool:
+    """Not where the word is a flag's value, as in `-backup -v`. OpenTofu's newer parser would go on and apply."""
+    free = [word for before, word in pairwise(["", *words]) if not awaits_value(before)]
+    before_dashes = free[: free.index("--")] if "--" in free else free
+    return any(word in _VERSION for word in free) or any(word in _HELP for word in before_dashes)
 
 
 def take_chdir(arguments: Sequence[str], directory: Path) -> tuple[Path, list[str]]:

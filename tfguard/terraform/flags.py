@@ -57,6 +57,11 @@ class Flags(Struct, frozen=True):
         return [word for flag in self.items if flag.name not in names for word in flag.words]
 
 
+def awaits_value(word: str) -> bool:
+    """Whether this is a known flag that takes the next word as its value."""
+    return word.startswith("-") and word[1:].removeprefix("-") in _TAKE_A_VALUE
+
+
 def parse_flags(words: Sequence[str], is_plan_file: Callable[[str], bool] = lambda _: False) -> Flags:
     """A flag that tfguard does not know is kept, with the next word as its value unless that is a flag or a plan."""
     items = [Flag(word[1:], None, (word,)) for word in words if word in _VIEW]

@@ -9,9 +9,10 @@ from contextlib import contextmanager
 from urllib.parse import urljoin
 
 import httpx
+from pydantic import ValidationError
 from pytfe import TFEClient, TFEConfig
 from pytfe.errors import TFEError
-from pytfe.models import RunCancelOptions, RunDiscardOptions
+from pytfe.models import RunCancelOptions, RunDiscardOptions, Workspace
 
 from tfguard.errors import TfguardError
 from tfguard.terraform.cli_config import CliConfig
@@ -37,9 +38,10 @@ class Hcp:
             address=_address(host, config), token=token, verify_tls=True, timeout=_SECONDS, max_retries=3
         )
 
-    def executes_locally(self, organization: str, workspace: str) -> bool:
+    def workspace(self, organization: str, name: str) -> Workspace | None:
         with self._client("Read runs") as client:
-            return client.workspaces.read(workspace, organization=organization).execution_mode == "local"
+            return client.workspaces.read(name, organization=organization)
+        return None
 
     def discard(self, run_id: str) -> bool:
         """False if the run does not wait for anyone: it has ended, or is still under way."""
@@ -61,6 +63,8 @@ class Hcp:
         try:
             with TFEClient(self._config) as client:
                 yield client
+        except ValidationError:
+            raise TfguardError(f"{self._host} gave an answer that its client does not understand") from None
         except TFEError as error:
             if error.status in _DENIED:
                 raise TfguardError(f'the token lacks the "{permission}" permission on the workspace') from None

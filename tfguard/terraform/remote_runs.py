@@ -14,6 +14,8 @@ from tfguard.terraform.backend import backend_in
 from tfguard.terraform.stack import Stack
 
 if TYPE_CHECKING:
+    from pytfe.models import Workspace
+
     from tfguard.terraform.hcp import Hcp
 
 _DEFAULT_HOST = "app.terraform.io"
@@ -55,18 +57,20 @@ def uses_cloud(stack: Stack) -> bool:
     return backend_in(stack.data_dir).type == "cloud" and not os.environ.get("TF_FORCE_LOCAL_BACKEND")
 
 
-@cache
 def plans_remotely(stack: Stack) -> bool:
     """Whether a plan that is only read must go without `-out`. In doubt it must, as that leaves nothing to confirm."""
     if not uses_cloud(stack):
         return False
-    config = backend_in(stack.data_dir).config or {}
-    organization = config.get("organization") or os.environ.get("TF_CLOUD_ORGANIZATION") or ""
-    workspace = (config.get("workspaces") or {}).get("name") or stack.workspace or ""
-    try:
-        return not _hcp(stack).executes_locally(organization, workspace)
-    except TfguardError:
-        return True
+    workspace = _workspace(stack)
+    return workspace is None or workspace.execution_mode != "local"
+
+
+def require_right_to_apply(stack: Stack) -> None:
+    """Terraform checks this before it starts a run. Without the right, tfguard could not even discard its own."""
+    workspace = _workspace(stack) if plans_remotely(stack) else None
+    rights = workspace.permissions if workspace else None
+    if rights and not (rights.can_queue_apply or rights.can_update):
+        raise TfguardError('the token lacks the "Apply runs" permission on the workspace, so no run was started')
 
 
 def end_run(stack: Stack, run: RemoteRun, *, still_planning: bool) -> bool:
@@ -74,6 +78,18 @@ def end_run(stack: Stack, run: RemoteRun, *, still_planning: bool) -> bool:
     hcp = _hcp(stack)
     # The plan may finish between the first two calls.
     return hcp.discard(run.id) or (still_planning and (hcp.cancel(run.id) or hcp.discard(run.id)))
+
+
+@cache
+def _workspace(stack: Stack) -> "Workspace | None":
+    """None if it cannot be read. If the binary cannot read it either, it says why."""
+    config = backend_in(stack.data_dir).config or {}
+    organization = config.get("organization") or os.environ.get("TF_CLOUD_ORGANIZATION") or ""
+    name = (config.get("workspaces") or {}).get("name") or stack.workspace or ""
+    try:
+        return _hcp(stack).workspace(organization, name)
+    except TfguardError:
+        return None
 
 
 def _hcp(stack: Stack) -> "Hcp":

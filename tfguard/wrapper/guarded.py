@@ -8,6 +8,7 @@ from tfguard.errors import TfguardError
 from tfguard.plan.shortcut import changes_nothing, is_destroy_plan
 from tfguard.settings.model import Settings
 from tfguard.terraform.flags import MODES, SELECTING, VARIABLES
+from tfguard.terraform.remote_runs import require_right_to_apply
 from tfguard.terraform.workspace import current_workspace
 from tfguard.wrapper import judging, menu, terraform_text
 from tfguard.wrapper.aftermath import Aftermath
@@ -80,6 +81,8 @@ def _plan_judge_apply(run: Run, started: StartedRun, *, autofix: bool) -> int | 
 def _plan(run: Run, started: StartedRun) -> tuple[Planned, Settings | None]:
     later = judging.settings_can_wait(run)
     settings = None if later else judging.read_settings(run)
+    if run.command != "plan":
+        require_right_to_apply(run.stack)
     ask_for_variables(run)
     planned = make_plan(run, settings, started)
     return planned, judging.read_settings(run) if later else settings
