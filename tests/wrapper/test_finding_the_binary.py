@@ -80,7 +80,14 @@ def imports(project, *arguments):
 def test_a_passed_through_command_imports_next_to_nothing(pet):
     start = subprocess.run([sys.executable, "-X", "importtime", "-c", "import re"], capture_output=True, text=True)
     added = imports(pet, "version") - {line.rpartition("|")[2].strip() for line in start.stderr.splitlines()}
-    assert added == {"tfguard", "tfguard.__main__", "tfguard.errors", "tfguard.terraform", "tfguard.terraform.binary"}
+    own = ("__main__", "errors", "terraform", "terraform.binary", "terraform.global_options")
+    assert added == {"tfguard", *(f"tfguard.{name}" for name in own)}
+
+
+def test_a_harmless_apply_loads_nothing_that_judges_or_explains(pet):
+    loaded = imports(pet.write({"more.tf": 'resource "random_pet" "more" {}\n'}), "apply", "-auto-approve")
+    assert "tfguard.wrapper.guarded" in loaded
+    assert not loaded & {"tfguard.review", "tfguard.hcl.modules", "hcl2", "httpx", "pydantic", "pytfe", "rich"}
 
 
 def test_a_harmless_plan_needs_neither_the_judge_nor_show(pet, tmp_path):

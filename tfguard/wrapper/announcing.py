@@ -25,6 +25,8 @@ def announce(run: Run, review: Review) -> None:
             color=None if run.console.color else False,
             blocking=_what_is_blocked(run),
             own=Commands(run.stack, review.plan, review.secrets).own(*run.flags.operands) if report.blocked else None,
+            command=run.command,
+            mode=run.options.mode,
         )
     if report.blocked and not report.errored and run.options.mode == "warn":
         run.console.say("tfguard: TFGUARD_MODE=warn, so this is not blocked.")

@@ -2,8 +2,10 @@
 
 import os
 import signal
+from contextlib import suppress
 
 from tfguard.errors import TfguardError, describe
+from tfguard.report import publish
 from tfguard.terraform.binary import become_binary
 from tfguard.terraform.command_line import CommandLine, parse_command_line
 from tfguard.terraform.core_log import core_log
@@ -14,7 +16,6 @@ from tfguard.terraform.signals import Interrupted
 from tfguard.terraform.stack import stack_in
 from tfguard.wrapper import guarded
 from tfguard.wrapper.console import Console
-from tfguard.wrapper.judging import discard_old_reports
 from tfguard.wrapper.options import read_mode, read_options
 from tfguard.wrapper.run import Run
 from tfguard.wrapper.variables import with_lasting_files
@@ -28,7 +29,7 @@ def wrap(arguments: list[str]) -> int:
         return become_binary(arguments)
     console = Console(json=line.flags.on("json"), color="-no-color" not in line.flags.without())
     try:
-        discard_old_reports(line.directory)
+        _begin_reports(line)
         if read_mode() == "off":
             if line.command != "plan":
                 console.say(f"tfguard: TFGUARD_MODE=off, so this {line.command} is not checked.")
@@ -47,6 +48,15 @@ def wrap(arguments: list[str]) -> int:
         console.say(f"tfguard: {describe(error)}")
         console.fail("Stopped by tfguard", describe(error))
         return 1
+
+
+def _begin_reports(line: CommandLine) -> None:
+    """Before anything can fail, so that no earlier report stands for this run. Errors here are raised again later."""
+    mode = "enforce"
+    with suppress(TfguardError):
+        mode = read_mode()
+    with suppress(TfguardError):
+        publish.begin(line.directory, command=line.command, mode=mode)
 
 
 def _guard(line: CommandLine, console: Console) -> int:

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tfguard.errors import TfguardError, describe
@@ -12,7 +11,6 @@ from tfguard.plan.shortcut import plan_type, removes_nothing
 from tfguard.report.publish import publish_empty
 from tfguard.settings.load import load_settings, may_ignore_changes
 from tfguard.settings.model import Settings
-from tfguard.workdir.repository import unit_folder
 from tfguard.wrapper.plan_file import SavedPlan
 from tfguard.wrapper.run import Run
 
@@ -42,15 +40,6 @@ def give_up(run: Run, cause: str) -> None:
     warn = run.options.mode == "warn"
     outcome = "TFGUARD_MODE=warn lets it go ahead unchecked" if warn else "an apply would be refused"
     run.console.say(f"tfguard: {cause}", f"The plan is not judged; {outcome}.")
-
-
-def discard_old_reports(directory: Path) -> None:
-    if os.environ.get("TFGUARD_REPORT"):
-        from tfguard.report.destinations import discard_files
-
-        # A unit that cannot be found is reported with the settings, in the modes that read them.
-        with suppress(TfguardError):
-            discard_files(unit_folder(directory))
 
 
 def read_settings(run: Run) -> Settings | None:
@@ -88,5 +77,5 @@ def judge(run: Run, saved: SavedPlan, settings: Settings | None) -> "Review | No
             from tfguard.review import review
 
             return review(saved.plan, run.stack, settings=settings)
-        publish_empty(run.stack.directory)
+        publish_empty(run.stack, command=run.command, mode=run.options.mode)
     return None
