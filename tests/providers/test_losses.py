@@ -83,6 +83,17 @@ def test_content_counts_only_if_the_configuration_gives_it(tmp_path, source, pla
     assert loss_of(tmp_path, change, source=source).kind == kind
 
 
+def test_ignore_changes_outweighs_values_that_say_nothing_is_lost(tmp_path):
+    values = STORED | {"type": "String", "version": 1}
+    source = parameter('value = "x"', "lifecycle { ignore_changes = [value] }")
+    assert loss_of(tmp_path, replacement(PARAMETER, values, values | {"name": "new"}), source=source).kind == "data"
+
+
+def test_a_name_that_changes_only_in_letter_case_is_no_release(tmp_path):
+    change = replacement(PARAMETER, STORED, STORED | {"name": "OLD"})
+    assert loss_of(tmp_path, change, source=parameter('value = "x"')).kind == "identity"
+
+
 def test_content_that_was_changed_outside_is_data(tmp_path):
     drift = replacement(PARAMETER, STORED | {"value": "x"}, STORED, actions=["update"])
     change = replacement(PARAMETER, STORED, {"name": "new", "value": "x"})

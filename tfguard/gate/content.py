@@ -9,16 +9,21 @@ _DIGESTS: list[AttributePath] = [("etag",), ("md5hash",), ("content_md5",)]
 """Providers do not read a file's content back, so only these show that it was overwritten."""
 
 
-def content_is_configured(tracer: Tracer, change: Change, successor: Change | None, paths: list[AttributePath]) -> bool:
-    """`paths` are the arguments that can hold the content. `successor` creates a moved object again."""
-    if not paths or change.importing or _has_drifted(tracer, change, [*paths, *_DIGESTS]):
-        return False
-    planned = successor or change
-    block = tracer.configuration.declaration(planned.parsed)
-    ignored = ignored_paths(block)
-    if any(is_inside(path, entry) or is_inside(entry, path) for path in paths for entry in ignored):
-        return False
+def may_be_set_outside(tracer: Tracer, change: Change, planned: Change, paths: list[AttributePath]) -> bool:
+    """Whether an import, the refresh or `ignore_changes` shows that Terraform is not the content's only writer.
 
+    `paths` are the arguments that can hold the content. `planned` is the change itself, or the one that creates a
+    moved object again.
+    """
+    if change.importing or _has_drifted(tracer, change, [*paths, *_DIGESTS]):
+        return True
+    ignored = ignored_paths(tracer.configuration.declaration(planned.parsed))
+    return any(is_inside(path, entry) or is_inside(entry, path) for path in paths for entry in ignored)
+
+
+def is_configured(tracer: Tracer, change: Change, planned: Change, paths: list[AttributePath]) -> bool:
+    """Whether the configuration gave the stored object one of the arguments that can hold its content."""
+    block = tracer.configuration.declaration(planned.parsed)
     stored = [path for path in paths if not is_empty(at(change.before, path))]
     if block and block.body.complete:
         # An instance that is gone has no `each` or `count` to work its arguments out with.

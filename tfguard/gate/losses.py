@@ -1,10 +1,10 @@
 """What destroying one object would lose: its type's row, adjusted by its own values and by what goes with it."""
 
-from tfguard.gate.content import content_is_configured
+from tfguard.gate.content import is_configured, may_be_set_outside
 from tfguard.judge.assessment import Assessment
 from tfguard.plan.model import Change
 from tfguard.policy import Verdict
-from tfguard.providers.adjustments import KEPT, NOTE, adjustments_for
+from tfguard.providers.adjustments import KEPT, NOTE, Adjustment, adjustments_for
 from tfguard.providers.children import Children
 from tfguard.providers.loss import UNKNOWN_LOSS, Loss, LossKind, worst_loss
 from tfguard.providers.types import name_of, row_of
@@ -44,21 +44,26 @@ class Losses:
 
     def _own(self, change: Change, successor: Change | None = None) -> Loss:
         adjustments = adjustments_for(change.type, change.before)
-        row = row_of(change.type)
-        if adjusted := next((item for item in adjustments if item.loss not in (NOTE, KEPT)), None):
-            kind, what = LossKind(adjusted.loss), adjusted.what
-        elif row is None or row.loss is LossKind.UNKNOWN:
+        kind, what = self._kind_and_phrase(change, successor or change, adjustments)
+        if kind is LossKind.UNKNOWN:
             return UNKNOWN_LOSS
-        elif content_is_configured(self._tracer, change, successor, row.paths_with("content")):
-            kind, what = LossKind.NOTHING, "its content comes from the configuration"
-            if _is_respelled(change):
-                kind, what = LossKind.IDENTITY, "its name, which readers may hold: the new one differs only in case"
-        else:
-            kind, what = row.loss, row.what
         if kind is LossKind.NOTHING:
             return Loss(kind, f"loses nothing: {what}" if what else "loses nothing")
         notes = [item.what for item in adjustments if item.loss == NOTE]
         return Loss(kind, ", ".join([f"loses {what}", *dict.fromkeys(notes)]))
+
+    def _kind_and_phrase(self, change: Change, planned: Change, adjustments: list[Adjustment]) -> tuple[LossKind, str]:
+        row = row_of(change.type)
+        content = row.paths_with("content") if row else []
+        if row and content and may_be_set_outside(self._tracer, change, planned, content):
+            return row.loss, f"{row.what}, which may have been set outside Terraform"
+        if adjusted := next((item for item in adjustments if item.loss not in (NOTE, KEPT)), None):
+            return LossKind(adjusted.loss), adjusted.what
+        if content and is_configured(self._tracer, change, planned, content):
+            if _is_respelled(change):
+                return LossKind.IDENTITY, "its name, which readers may hold: the new one differs only in letter case"
+            return LossKind.NOTHING, "its content comes from the configuration"
+        return (row.loss, row.what) if row else (LossKind.UNKNOWN, "")
 
     def _timed(self, assessment: Assessment, text: str) -> str:
         """A row's phrase for downtime ends in "meanwhile", which fits only a gap between two objects."""

@@ -167,18 +167,22 @@ class Pairing:
                 targets[old.parsed.module].add(pair.new.parsed.module)
         moved = {module: others.pop() for module, others in targets.items() if len(others) == 1}
         for old in olds:
-            was, pair = old.parsed, self._pairs.get(old)
-            if moved.get(was.module, was.module) == was.module or (pair and pair.evidence != "weak"):
+            was = old.parsed
+            if moved.get(was.module, was.module) == was.module:
                 continue
             new = self._tracer.plan.current.get(str(was._replace(module=moved[was.module])))
-            if new is None or new not in self._arguments or self._predecessors.get(new, old) is not old:
-                continue
-            if pair and pair.new is not new:
+            if new is None or new not in self._arguments or not self._are_free(old, new):
                 continue
             if not (differing := self._differing(old, new)):
                 self._record(old, Pair(new, "same"))
             elif _may_be_edited(old) and not new.replaces and not _has_other_name(old, new):
                 self._record(old, Pair(new, "edited", differing))
+
+    def _are_free(self, old: Change, new: Change) -> bool:
+        """Neither is paired, or they are only weakly paired with each other."""
+        if old in self._pairs:
+            return self._pairs[old] == Pair(new, "weak")
+        return new not in self._predecessors
 
     def _match_edited(self, olds: list[Change], news: list[Change]) -> None:
         """A rename together with an edit: the two share a label that no other has, or are the last of their type."""
