@@ -93,6 +93,21 @@ def test_the_latest_run_counts_and_the_earlier_ones_are_summed_up(repository, ca
     assert "2 runs, module.app.acme_box.a in dev" in said
 
 
+def test_the_standing_allow_that_is_suggested_quietens_the_next_run(repository, capsys):
+    for name in ("one", "two"):
+        run(repository / "dev", replacement(after={"name": name}))
+    block = report(capsys)[1].partition("To let it pass from now on, add to dev/.tfguard.hcl:")[2]
+    (repository / "dev/.tfguard.hcl").write_text(block.replace("TODO: say why this is wanted", "renamed each release"))
+    run(repository / "dev", replacement(after={"name": "three"}))
+    assert report(capsys)[0] == 0
+
+
+def test_no_standing_allow_is_suggested_for_a_loss_of_data(repository, capsys):
+    run(repository / "dev", replacement("aws_dynamodb_table.orders"))
+    said = report(capsys)[1]
+    assert ("1 would have been blocked" in said, "from now on" in said) == (True, False)
+
+
 def test_a_workspace_that_passes_does_not_hide_one_that_is_blocked(repository, capsys):
     run(repository / "dev", SHARED, workspace="blue")
     run(repository / "dev", workspace="green")

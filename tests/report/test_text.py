@@ -43,7 +43,7 @@ def test_a_blocked_apply():
 Apply blocked: 3 replacements are not justified. Nothing was changed.
   tfguard fix
       keep it: a patch, checked by a new plan
-  tfguard allow 'acme_rule.in[0]' 'acme_rule.in[1]' acme_link.db --reason "…"
+  tfguard allow acme_link.db --cascade --reason "…"
       replace them, this once
 """
     )

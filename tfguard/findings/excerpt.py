@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import zip_longest
 
 from tfguard.plan.credentials import document_in
-from tfguard.plan.values import UNKNOWN, Value, equal, leaves, value_text
+from tfguard.plan.values import UNKNOWN, Value, equal, is_known, leaves, value_text
 
 GAP = "…"
 _ABSENT = object()
@@ -15,7 +15,12 @@ class Excerpt:
 
     def __init__(self, stored: Value, planned: Value) -> None:
         self.left_out: list[Value] = []
+        # A provider leaves many attributes of a new block unknown. They would bury a difference that is known.
+        self._with_unknowns = False
         self.stored, self.planned = self._pair(stored, planned, quoted=False)
+        if self.stored == self.planned and not is_known(planned):
+            self.left_out, self._with_unknowns = [], True
+            self.stored, self.planned = self._pair(stored, planned, quoted=False)
 
     def left_out_texts(self) -> list[str]:
         return [leaf for _, leaf in leaves(self.left_out) if isinstance(leaf, str)]
@@ -41,7 +46,7 @@ class Excerpt:
         same = []
         for key in sorted(stored | planned):
             old, new = stored.get(key, _ABSENT), planned.get(key, _ABSENT)
-            if equal(old, new):
+            if equal(old, new) or (new is UNKNOWN and not self._with_unknowns):
                 same.append(old)
                 continue
             for side, text in zip(sides, self._pair(old, new), strict=True):
@@ -57,7 +62,8 @@ class Excerpt:
         # An element that was edited is one that went and one that came, and much of it may be the same.
         for old, new in zip_longest(removed, added):
             texts = self._pair(_ABSENT if old is None else stored[old], _ABSENT if new is None else planned[new])
-            old_texts[old], new_texts[new] = texts
+            if texts[0] != texts[1]:
+                old_texts[old], new_texts[new] = texts
         old_parts, new_parts = _with_gaps(old_texts, len(stored)), _with_gaps(new_texts, len(planned))
         return f"[{', '.join(old_parts)}]", f"[{', '.join(new_parts)}]"
 
@@ -74,11 +80,12 @@ class Excerpt:
         return "\n".join(old_parts), "\n".join(new_parts)
 
     def _differing(self, stored: list[Value], planned: list[Value]) -> tuple[list[int], list[int]]:
-        """The positions of what only one side has; or, if only the order differs, the first that does."""
+        """The positions of what only one side has; if only the order differs, of the first two that change places."""
         old, new = list(map(value_text, stored)), list(map(value_text, planned))
         removed, added = _lacking(old, new), _lacking(new, old)
         if not removed and not added and old != new:
-            removed = added = [next(index for index, text in enumerate(old) if text != new[index])]
+            first = next(index for index, text in enumerate(old) if text != new[index])
+            removed, added = [first, old.index(new[first], first)], [first, new.index(old[first], first)]
         shown = set(removed)
         self.left_out += [item for index, item in enumerate(stored) if index not in shown]
         return removed, added

@@ -73,10 +73,12 @@ _FORMS = re.compile(
 )
 _NO_CREDENTIAL = re.compile(
     r"\$*\$[{(]|%\{|\{\{|\$[A-Z_][A-Z0-9_]*$|%[sv]$|(?i:null|true|false|none|yes|no)$|\(sensitive|\(known after|…"
-    r"|arn:|/subscriptions/|projects/"
+    r"|VALUE\.?$|arn:|/subscriptions/|projects/"
 )
 """What stands for a value, or names the object that holds it."""
 _EXPRESSION = re.compile(r"[\[{(|>]|<<|[a-z_][\w-]*(?:\.[a-z_]|[(\[])|(?:string|number|bool|any)\b")
+_WORD_BEFORE = re.compile(r"(?<=[\w:,] )")
+_PROSE = re.compile(r": [A-Za-z]+ [A-Za-z]")
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4}){2,}(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
 _MOST_UNPACKED = 1 << 20
 _TOKEN = re.compile(r"[0-9a-f]{32}|[0-9a-f]{40}|(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[\w+/=~!@#%^&*-]{16,200}")
@@ -113,10 +115,17 @@ def credential_spans(text: str) -> Iterator[tuple[int, int]]:
         for match in pattern.finditer(text):
             if is_secret_name(match["name"]):
                 group = next(name for name, part in match.groupdict().items() if name != "name" and part is not None)
-                # In `PASSWORD=a.b` no space sets the value off, so it is no expression of HCL.
-                is_code = group == "bare" and text[match.start(group) - 1] != "=" and _EXPRESSION.match(match[group])
-                if _is_literal(match[group]) and not is_code:
+                if _is_literal(match[group]) and not (group == "bare" and _is_code_or_prose(text, match)):
                     yield match.span(group)
+
+
+def _is_code_or_prose(text: str, match: re.Match[str]) -> bool:
+    """Whether an unquoted value is an expression of HCL, or the next word of a sentence."""
+    start = match.start("bare")
+    if text[start - 1] == "=":  # A shell's assignment: HCL sets the value off with a space.
+        return False
+    in_sentence = _WORD_BEFORE.match(text, match.start())
+    return bool(_EXPRESSION.match(match["bare"]) or (in_sentence and _PROSE.match(text, match.end("name"))))
 
 
 def looks_generated(text: str) -> bool:

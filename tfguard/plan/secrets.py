@@ -24,6 +24,8 @@ SECRET_NAME = re.compile(
 
 _SHORTEST = 4
 """A shorter secret is recognised only as a whole value: inside other text it would match everywhere."""
+_EC2_ID = re.compile(r"(ami|snap|vpc|subnet|sg)-[0-9a-f]{8}([0-9a-f]{9})?")
+"""The provider marks every SSM parameter, also one that holds only such an ID. Unmarked copies of it may be shown."""
 
 
 class Secrets:
@@ -33,7 +35,7 @@ class Secrets:
     """
 
     def __init__(self, values: Iterable[str] = ()) -> None:
-        self._values = {value for value in values if value.strip()}
+        self._values = {value for value in values if value.strip() and not _EC2_ID.fullmatch(value)}
         # A multi-line secret also shows a line at a time: in a heredoc, a diff or a log.
         lines = (line.strip() for value in self._values if "\n" in value for line in value.splitlines())
         self._values |= {line for line in lines if len(line) >= 2 * _SHORTEST}

@@ -20,6 +20,8 @@ from tfguard.report.remarks import remarks_of
 from tfguard.report.rollout import Rollout
 from tfguard.workdir.repository import unit_folder
 
+RECORDED = "recorded"
+"""Stands among the formats when a report folder is written, whose files also hold standing allows."""
 _MOST_ANNOTATIONS = 10
 """GitHub shows no more of one kind for a step."""
 _SUMMARY_BYTES = 1 << 20
@@ -80,7 +82,10 @@ def _requests() -> list[str]:
 
 def formats_for(files: list[Destination]) -> list[str]:
     """Those of the files, and that of the CI system's summary."""
-    return [file.format for file in files] + (["markdown"] if ci_system() else [])
+    formats = [file.format for file in files]
+    if any(file.is_folder for file in files):
+        formats.append(RECORDED)
+    return [*formats, "markdown"] if ci_system() else formats
 
 
 def write_files(

@@ -8,12 +8,14 @@ from typing import TextIO
 from msgspec.structs import replace
 
 from tfguard.gate import pin
-from tfguard.report.entries import entries_for, scheme_for
+from tfguard.gate.standing import narrowest_attributes
+from tfguard.report.destinations import RECORDED
+from tfguard.report.entries import entries_for, scheme_for, standing_entry
 from tfguard.report.outcome import Entry, Outcome, outcome_in
 from tfguard.report.way_forward import worth_an_entry
 from tfguard.review import Review
-from tfguard.settings.model import PLACEHOLDER
-from tfguard.workdir.repository import base_folder, relative
+from tfguard.settings.model import FILE_NAME, PLACEHOLDER
+from tfguard.workdir.repository import base_folder, relative, unit_folder
 
 _MOST_SLOW_PINS = 10
 """Each takes a fifth of a second on purpose. `tfguard allow --plan` makes the rest."""
@@ -33,7 +35,8 @@ def outcome_of(review: Review, formats: Collection[str]) -> Outcome:
     if "json" not in formats:
         return replace(outcome, entries=_one_offs(review, worth_an_entry(report)))
     blocked = [index for index, finding in enumerate(report.findings) if finding.blocked]
-    return replace(outcome, entries=_one_offs(review, blocked))
+    standing = _standing(review, blocked) if RECORDED in formats else {}
+    return replace(outcome, entries=_one_offs(review, blocked), standing=standing)
 
 
 def _one_offs(review: Review, indexes: list[int]) -> dict[int, tuple[Entry, ...]]:
@@ -44,6 +47,19 @@ def _one_offs(review: Review, indexes: list[int]) -> dict[int, tuple[Entry, ...]
         slow += scheme == pin.SLOW
         if scheme == pin.FAST or slow <= _MOST_SLOW_PINS:
             entries[index] = _entries(entries_for(review, assessment, PLACEHOLDER, scheme=scheme), base)
+    return entries
+
+
+def _standing(review: Review, indexes: list[int]) -> dict[int, tuple[Entry, ...]]:
+    """For each finding that `allow --always` would accept."""
+    file = relative(unit_folder(review.directory) / FILE_NAME, base_folder(review.directory))
+    workspace = None if review.stack.workspace == "default" else review.stack.workspace
+    entries: dict[int, tuple[Entry, ...]] = {}
+    for index in indexes:
+        item = review.judged[index]
+        attributes = sorted(set(narrowest_attributes(item.assessment, review.secrets)))
+        if attributes and item.finding.decision.basis != "protected":
+            entries[index] = (Entry(file, standing_entry(item.finding.address, attributes, PLACEHOLDER, workspace)),)
     return entries
 
 

@@ -52,7 +52,8 @@ def _keeping(reports: list[Report], calls: OwnCommands) -> Iterator[Step]:
         else:
             kept.append(finding)
     if patched:
-        yield calls.fix(), f"keep {_it(patched)}: a patch, checked by a new plan"
+        what = "what nobody asked to replace" if kept else _it(patched)
+        yield calls.fix(), f"keep {what}: a patch, checked by a new plan"
     if kept:
         yield calls.keep(*_addresses(kept)), f"keep {_it(kept)}: a patch, checked by a new plan"
     for command in untaints[:_MOST_ADDRESSES]:
@@ -73,24 +74,41 @@ def _first_to_keep(report: Report) -> list[Finding]:
 
 
 def _going_ahead(reports: list[Report], calls: OwnCommands) -> Iterator[Step]:
+    blocked: list[Finding] = []
+    leaders: list[Finding] = []
     # Nothing lets a plan that failed through.
-    blocked = [finding for report in reports if not report.errored for finding in report.findings if finding.blocked]
+    for report in (report for report in reports if not report.errored):
+        found = [finding for finding in report.findings if finding.blocked]
+        addresses = {finding.address for finding in found}
+        blocked += found
+        leaders += [
+            item for item in found if item.root == item.address or item.root not in addresses or _is_protected(item)
+        ]
     if not blocked:
         return
     actions = {finding.action for finding in blocked}
     verb = "go ahead" if len(actions) > 1 or "unknown" in actions else f"{_verb(blocked[0])} {_it(blocked)}"
-    yield calls.allow(*_addresses(blocked)), f"{verb}, this once"
-    if recurring := [finding for finding in blocked if finding.recurs]:
+    cascade = ["--cascade"] if len(leaders) < len(blocked) else []
+    yield calls.allow(*_addresses(leaders), *cascade), f"{verb}, this once"
+    if recurring := [finding for finding in leaders if finding.recurs]:
         yield calls.allow(*_addresses(recurring), "--always"), f"replace {_it(recurring)} whenever this comes again"
 
 
+def _is_protected(finding: Finding) -> bool:
+    """Whether only its own address allows it: no pattern or cascade takes in a protected object."""
+    return finding.decision.basis == "protected"
+
+
 def _addresses(findings: list[Finding]) -> list[str]:
-    """Few enough to read. A pattern never takes in a protected object."""
+    """Few enough to read: the addresses, or else patterns, or else a placeholder."""
     addresses = list(dict.fromkeys(finding.address for finding in findings))
-    if len(addresses) > _MOST_ADDRESSES and all(finding.decision.basis != "protected" for finding in findings):
+    if not _are_few(addresses) and not any(map(_is_protected, findings)):
         addresses = list(dict.fromkeys(group.label for group in like_instances(findings)))
-    is_short = len(addresses) <= _MOST_ADDRESSES and sum(map(len, addresses)) <= _LONGEST_ADDRESSES
-    return addresses if is_short or len(addresses) == 1 else ["ADDRESS"]
+    return addresses if _are_few(addresses) else ["ADDRESS"]
+
+
+def _are_few(addresses: list[str]) -> bool:
+    return len(addresses) == 1 or (len(addresses) <= _MOST_ADDRESSES and len("".join(addresses)) <= _LONGEST_ADDRESSES)
 
 
 def _it(findings: list[Finding]) -> str:

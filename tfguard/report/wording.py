@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tfguard.findings.finding import Finding, Location, ShownAsked, ShownCause, ShownRemedy
+from tfguard.plan.secrets import HIDDEN
 from tfguard.policy import Verdict
 from tfguard.providers.loss import LossKind
+from tfguard.report.contrast import at_a_glance
 from tfguard.report.grouping import Group, Section
 from tfguard.report.outcome import Outcome
 
@@ -112,6 +114,15 @@ def is_self_evident(cause: ShownCause) -> bool:
     return cause.policy == "changed" and cause.asked is not None and ";" not in cause.explanation
 
 
+def short_values(cause: ShownCause) -> str | None:
+    """The two values in one line; empty if there is nothing to show; None if they must stand one above the other."""
+    if cause.stored is None or cause.planned is None:
+        return ""
+    if cause.stored == cause.planned:
+        return HIDDEN if cause.sensitive else ""
+    return at_a_glance(cause.stored, cause.planned)
+
+
 def source(asked: ShownAsked) -> str:
     """The commit and the line, as far as they are known."""
     commit = " ".join(filter(None, (asked.commit, asked.subject and f'"{asked.subject}"')))
@@ -152,8 +163,9 @@ def loss_sentence(finding: Finding) -> str:
 
 
 def askers(finding: Finding) -> list[ShownAsked]:
-    """Each once, though one edit may change several paths."""
-    return list(dict.fromkeys(cause.asked for cause in finding.deciding if cause.asked))
+    """Each once, though one edit may change several paths. With no commit or line to add, a mistake says it all."""
+    found = dict.fromkeys(cause.asked for cause in finding.deciding if cause.asked)
+    return [asked for asked in found if source(asked) or not finding.mistake]
 
 
 def _who_asked(finding: Finding) -> list[str]:

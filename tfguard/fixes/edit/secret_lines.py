@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from tfguard.hcl.syntax import Block, Call, Expr, File, Span, constant
+from tfguard.hcl.syntax import Access, Block, Call, Expr, File, Object, Span, Tuple, constant
 from tfguard.plan.address import Call as ModuleCall
 from tfguard.plan.credentials import credential_spans, is_secret_name, looks_generated
 from tfguard.plan.quoting import unescape
@@ -64,10 +64,10 @@ class Exposure:
         for calls, module in self._review.configuration.walk():
             for block in module.blocks:
                 if _is_secret_variable(block):
-                    nodes = (node for expr in self._values_of(calls, block) for node in expr.walk())
-                    yield from (node.span for node in nodes if constant(node))
-                nodes = (node for expr in block.expressions() for node in expr.walk())
-                yield from (node.span for node in nodes if isinstance(node, Call) and node.name == "sensitive")
+                    yield from (span for expr in self._values_of(calls, block) for span in _texts(expr))
+                yield from (span for expr in block.expressions() for span in _secret_parts(expr))
+        for body in self._review.configuration.variable_files:
+            yield from (span for item in body.attributes.values() for span in _secret_parts(item.expr))
 
     def _values_of(self, calls: tuple[str, ...], variable: Block) -> list[Expr]:
         """Its default, and what the module's call or the variable files give it."""
@@ -101,6 +101,27 @@ class Exposure:
                 body = blocks.pop().body
                 blocks += body.blocks
                 yield from (scope.term(item.expr, {}) for name, item in body.attributes.items() if is_secret_name(name))
+
+
+def _secret_parts(expr: Expr) -> Iterator[Span | None]:
+    """Calls of `sensitive`, and whatever is written under a key that names a secret."""
+    for node in expr.walk():
+        if isinstance(node, Call) and node.name == "sensitive":
+            yield node.span
+        elif isinstance(node, Object):
+            for key, value in node.items:
+                if isinstance(name := constant(key), str) and is_secret_name(name):
+                    yield from _texts(value)
+
+
+def _texts(expr: Expr) -> Iterator[Span | None]:
+    """The literals that an expression's value is made of. The names in a reference are none."""
+    if isinstance(expr, Object):
+        yield from (span for _, value in expr.items for span in _texts(value))
+    elif isinstance(expr, Tuple):
+        yield from (span for item in expr.items for span in _texts(item))
+    elif not isinstance(expr, Access):
+        yield from (node.span for node in expr.walk() if constant(node) not in (None, "", True, False))
 
 
 def _is_secret_variable(block: Block) -> bool:

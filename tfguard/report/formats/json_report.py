@@ -46,7 +46,7 @@ class Finding(Struct):
     loss: LossKind = UNKNOWN_LOSS.kind
     loses: Annotated[str, Meta(description="What would be lost, in one line.")] = UNKNOWN_LOSS.text
     recurs: Annotated[bool, Meta(description="The same replacement is likely to come again.")] = False
-    standing_allow_entries: Annotated[tuple[Entry, ...], Meta(description="As `allow --always` writes them.")] = ()
+    standing_allow_entries: Annotated[tuple[Entry, ...], Meta(description="Only in a report folder's files.")] = ()
 
 
 class Plan(Struct):

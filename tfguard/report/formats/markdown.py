@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tfguard.findings.finding import Finding, ShownAsked, ShownCause
 from tfguard.providers.loss import LossKind
 from tfguard.report import wording
-from tfguard.report.contrast import at_a_glance, contrast
+from tfguard.report.contrast import contrast
 from tfguard.report.escaping import markdown_code as code
 from tfguard.report.escaping import markdown_text as text
 from tfguard.report.escaping import printable
@@ -129,13 +129,13 @@ def _loss(finding: Finding) -> str:
 
 
 def _cause(cause: ShownCause) -> Iterator[str]:
-    short = at_a_glance(cause.stored, cause.planned) if cause.stored is not None and cause.planned else None
+    short = wording.short_values(cause)
     words = [code(cause.path) if cause.path else "", text(cause.explanation)]
     if short and wording.is_self_evident(cause):
         words.pop()
     yield f"- {' '.join(words).strip()}" + (f": {code(short)}" if short else "")
-    if not short and cause.stored is not None and cause.planned is not None:
-        pieces = contrast(cause.stored, cause.planned, 120)
+    if short is None:
+        pieces = contrast(cause.stored or "", cause.planned or "", 120)
         yield f"  - state: {code(''.join(piece.stored for piece in pieces))}"
         yield f"  - config: {code(''.join(piece.planned for piece in pieces))}"
     if cause.origin and not (cause.asked and cause.asked.location):

@@ -6,7 +6,7 @@ from itertools import groupby
 from tfguard.findings.finding import Finding, ShownAsked, ShownCause
 from tfguard.providers.loss import LossKind
 from tfguard.report import wording
-from tfguard.report.contrast import at_a_glance, contrast
+from tfguard.report.contrast import contrast
 from tfguard.report.escaping import printable
 from tfguard.report.grouping import Group
 from tfguard.report.terminal import Terminal
@@ -75,12 +75,15 @@ def _loss(finding: Finding, terminal: Terminal) -> list[str]:
 def _causes(causes: Sequence[ShownCause], terminal: Terminal) -> Iterator[str]:
     for _, alike in groupby(causes[:MOST_LISTED], lambda cause: (cause.path, cause.stored, cause.planned)):
         first, *others = alike
-        short = at_a_glance(first.stored, first.planned) if first.stored is not None and first.planned else None
+        short = wording.short_values(first)
         if short and not others and wording.is_self_evident(first):
             yield from terminal.wrap(f"{first.path}   {short}", 4)
         else:
             yield from (line for cause in (first, *others) for line in terminal.wrap(wording.cause_sentence(cause), 4))
-            yield from terminal.wrap(short, 6) if short else _values(first, terminal)
+            if short is None:
+                yield from _values(first.stored or "", first.planned or "", terminal)
+            elif short:
+                yield from terminal.wrap(short, 6)
         if first.origin and not (first.asked and first.asked.location):
             place = f" ({wording.where(first.origin_location)})" if first.origin_location else ""
             yield from terminal.wrap(f"from {first.origin}{place}", 4, "dim")
@@ -101,9 +104,17 @@ def _remedies(finding: Finding, terminal: Terminal) -> Iterator[str]:
 
 
 def _in_brief(group: Group, terminal: Terminal) -> Iterator[str]:
-    following = group.size - len(group.members)
     suffix = f"; {group.first.loss.text}" if group.first.loss.kind is LossKind.DATA else ""
-    yield from _headline(group, terminal, suffix + (f", with {following} more in its cascade" if following else ""))
+    yield from _headline(group, terminal, suffix + _with_cascade(group))
+
+
+def _with_cascade(group: Group) -> str:
+    following = group.size - len(group.members)
+    return f", with {following} more in its cascade" if following else ""
+
+
+def _is_routine(finding: Finding) -> bool:
+    return finding.loss.kind is LossKind.NOTHING and not finding.blocked and not finding.decision.reason
 
 
 def _all_passed(groups: list[Group], terminal: Terminal) -> Iterator[str]:
@@ -122,6 +133,9 @@ def _all_passed(groups: list[Group], terminal: Terminal) -> Iterator[str]:
 
 def _passed(group: Group, terminal: Terminal) -> Iterator[str]:
     finding = group.first
+    if all(map(_is_routine, group.findings())):
+        yield from _headline(group, terminal, f" ({wording.standing(finding)}){_with_cascade(group)}")
+        return
     if group.kind == "requested":
         yield from _headline(group, terminal)
     elif finding.decision.reason:
@@ -157,10 +171,8 @@ def _headline(group: Group, terminal: Terminal, suffix: str = "") -> Iterator[st
         yield from (line, " " * 4 + terminal.paint(location, "dim"))
 
 
-def _values(cause: ShownCause, terminal: Terminal) -> Iterator[str]:
-    if cause.stored is None or cause.planned is None:
-        return
-    pieces = contrast(cause.stored, cause.planned, max((terminal.width or _LOG_WIDTH) - 14, 24))
+def _values(stored: str, planned: str, terminal: Terminal) -> Iterator[str]:
+    pieces = contrast(stored, planned, max((terminal.width or _LOG_WIDTH) - 14, 24))
     # Where the values have little in common, marking nearly all of both says nothing.
     shared = sum(len(piece.stored) for piece in pieces if not piece.differs)
     subtle = shared * 2 >= sum(max(map(len, piece)) for piece in pieces if piece.differs)
