@@ -131,14 +131,22 @@ def test_no_repository_a_shallow_clone_and_a_missing_git_are_no_evidence(repo, t
     [
         ("var.name", {}),
         ("var.name", {"terraform.tfvars": 'name = "new"\n'}),
-        ("acme_box.b.label", {}),
+        ('file("built.txt")', {"built.txt": "new"}),
     ],
 )
 def test_a_value_from_outside_the_repository_is_not_doubted(repo, text, files):
-    repo.commit({"main.tf": 'variable "name" {}\n' + box(f"name = {text}") + box(name="b")})
+    repo.commit({"main.tf": 'variable "name" {}\n' + box(f"name = {text}")})
     repo.write(files)
-    other = unchanged("acme_box.b", {"label": "new"})
-    assert repo.cause(RENAME, other, variables={"name": "new"}).verdict == "genuine"
+    cause = repo.cause(RENAME, variables={"name": "new"})
+    assert cause.verdict == "genuine"
+    assert not cause.asked or "edit" not in cause.asked.because
+
+
+@pytest.mark.parametrize(("stored", "blocked"), [("sg-1", False), ("account/SG-2", True)])
+def test_an_everyday_object_may_catch_up_with_what_it_refers_to(repo, stored, blocked):
+    repo.commit({"main.tf": box("name = acme_box.b.id", type="aws_security_group_rule") + box(name="b")})
+    changes = replaced(stored, "sg-2", "aws_security_group_rule.a"), unchanged("acme_box.b", {"id": "sg-2"})
+    assert repo.review(*changes).report.findings[0].blocked is blocked
 
 
 def test_an_edit_to_an_everyday_object_passes_although_the_provider_stores_another_form(repo):
@@ -223,9 +231,11 @@ def test_another_identifier_of_the_same_object_is_avoidable_unless_someone_chose
 
 
 @pytest.mark.parametrize(("attribute", "stored", "planned"), [("reader_host", "w", "r"), ("id", "12", "7410")])
-def test_another_attribute_that_is_no_identifier_of_the_object_is_a_real_change(repo, attribute, stored, planned):
-    repo.commit(referring(attribute))
+def test_another_attribute_that_is_no_identifier_of_the_object_is_not_avoidable(repo, attribute, stored, planned):
+    repo.write(referring(attribute))
     assert repo.cause(replaced(stored, planned), TEAM).verdict == "genuine"
+    repo.commit({})
+    assert repo.cause(replaced(stored, planned), TEAM).verdict == "unproven"
 
 
 def call(version):

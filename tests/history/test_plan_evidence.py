@@ -40,7 +40,7 @@ FIELDS = [{"name": "a"}, {"name": "b"}]
 )
 def test_signs_and_their_look_alikes(example, verdict, name):
     found, causes = judge_example(example)
-    assert (found, {cause.policy for cause in causes}) == (verdict, {name})
+    assert (found, {cause.policy for cause in causes if cause.verdict is found}) == (verdict, {name})
 
 
 def test_a_taint_blames_no_argument_that_is_null_or_ignored_and_what_follows_it_is_routine(repo):

@@ -13,7 +13,7 @@ class Line(Struct, frozen=True):
     file: Path
     number: int
     name: str = ""
-    """The local, variable or output that it defines. Empty for the argument itself."""
+    """The local, variable, output or data source that it defines. Empty for the argument itself."""
     removed: bool = False
     """The edit took the text out, so this is where it stood."""
 
@@ -56,7 +56,8 @@ def _only_in(reading: Reading, other: Reading) -> tuple[str, Span, int] | None:
             continue
         literal = constant(expr)
         unrelated = literal is not None and value_text(literal).strip('"') not in value
-        rank = (offset is None, _squeezed(span.text) in known_texts, unrelated, span.end - span.start)
+        in_data_source = name.startswith("data.")
+        rank = (offset is None, in_data_source, _squeezed(span.text) in known_texts, unrelated, span.end - span.start)
         found.append((rank, (name, span, offset or 0)))
     return min(found, key=lambda item: item[0])[1] if found else None
 

@@ -11,7 +11,7 @@ from tfguard.hcl.syntax import Expr, Span
 from tfguard.history.versions import Release, releases_behind
 from tfguard.plan.address import Address, parse_address
 from tfguard.plan.model import Change
-from tfguard.plan.values import AttributePath, Value, at, equal, is_empty, is_known, value_text
+from tfguard.plan.values import AttributePath, Value, at, is_empty, is_known, is_reordering, value_text
 from tfguard.trace.evaluator import Evaluator
 from tfguard.trace.terms import Apply, Given, Known, Reference, Term, Via, within
 from tfguard.trace.tracer import Tracer
@@ -86,17 +86,24 @@ class Reading:
         argument = self.argument
         return is_known(self.value) and is_written_as(argument.planned, self.value)
 
+    @property
+    def resembles_stored(self) -> bool:
+        """The one holds the other, whatever their letter case and punctuation, as a provider's own form would."""
+        shorter, longer = sorted((_letters(self.argument.stored), _letters(self.argument.planned)), key=len)
+        return shorter in longer
+
     @cached_property
     def references(self) -> list[Reference]:
         return list(within(self.term, Reference))
 
     @cached_property
-    def terms(self) -> list[Term]:
-        """Its own, and the arguments of the data sources that it reads."""
-        terms, seen = [self.term], set[Address]()
-        for term in terms:
+    def named_terms(self) -> list[tuple[str, Term]]:
+        """Its own, and the arguments of each data source that it reads."""
+        terms, seen = [("", self.term)], set[Address]()
+        for _, term in terms:
             read = dict.fromkeys(item.address for item in within(term, Reference) if item.address.mode == "data")
-            terms.extend(self.tracer.arguments(address) for address in read if address not in seen)
+            new = (address for address in read if address not in seen)
+            terms += [(f"data.{address.type}.{address.name}", self.tracer.arguments(address)) for address in new]
             seen.update(read)
         return terms
 
@@ -104,7 +111,7 @@ class Reading:
     def meaning(self) -> str:
         """Differs between two readings if an edit changed what the argument asks for, and not for a refactoring."""
         parts: list[Value] = [[item.address.type, list(item.path)] for item in self.references]
-        for term in self.terms:
+        for _, term in self.named_terms:
             value = self._sources.evaluator.value(term) if term is not self.term else self.value
             parts.append(value)
             if not is_known(value):
@@ -117,7 +124,7 @@ class Reading:
     @cached_property
     def variables(self) -> list[str]:
         """The root variables that it passes through."""
-        named = (via for term in self.terms for via in within(term, Via) if via.name and via.name.startswith("var."))
+        named = (via for _, term in self.named_terms for via in within(term, Via) if str(via.name).startswith("var."))
         found = []
         for via in named:
             name = str(via.name).removeprefix("var.")
@@ -128,9 +135,9 @@ class Reading:
 
     @cached_property
     def expressions(self) -> list[tuple[str, Expr, Span]]:
-        """Each that the value passes through, with the name of the local or variable that it is part of."""
+        """Each that the value passes through, with the name of the local, variable or data source that it is part of."""
         found = []
-        stack, seen = [("", term) for term in self.terms], set[Term]()
+        stack, seen = list(self.named_terms), set[Term]()
         while stack:
             name, term = stack.pop()
             if term in seen:
@@ -175,13 +182,6 @@ class Reading:
         return term.inputs()
 
 
-def is_reordering(stored: Value, planned: Value) -> bool:
-    """Whether two lists hold the same elements, in another order."""
-    if not (isinstance(stored, list) and isinstance(planned, list) and is_known(planned)) or equal(stored, planned):
-        return False
-    return sorted(map(value_text, stored)) == sorted(map(value_text, planned))
-
-
 def is_written_as(held: Value, written: Value, in_order: bool = False, in_list: bool = False) -> bool:
     """Whether a provider that is given the written value would hold this one. It converts types, and fills blocks."""
     if is_empty(written):
@@ -198,6 +198,10 @@ def _is_list_written_as(held: list[Value], written: list[Value], in_order: bool)
     if all(is_written_as(*pair, in_order, in_list=True) for pair in zip(held, written, strict=True)):
         return True
     return not in_order and sorted(map(_text, held)) == sorted(map(_text, written))
+
+
+def _letters(value: Value) -> str:
+    return "" if value is None else "".join(filter(str.isalnum, _text(value).casefold()))
 
 
 def _text(value: Value) -> str:

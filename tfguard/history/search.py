@@ -115,7 +115,8 @@ class _Search:
     def run(self) -> None:
         today, record, exact = self._today, self._record, True
         record.pinned = all(release.pinned for release in today.releases.values())
-        record.tracked = self._is_tracked()
+        committed = self._has_committed_files()
+        record.tracked = committed and self._has_tracked_inputs()
         for number, step in enumerate(self._past.steps(today.argument)):
             before = self._past.sources(step.before).read(today.argument)
             if before is None:
@@ -124,11 +125,11 @@ class _Search:
             exact = exact and is_known(before.value) and (today.omitted or not before.omitted)
             # A merge is to blame only if no commit that it brings in is.
             merge = step.commit is not None and len(step.commit.parents) > 1
-            if not (merge or record.last_edit or record.upgrade):
+            if committed and not (merge or record.last_edit or record.upgrade):
                 self._note_change(step, before)
                 record.latest = number <= 1 and bool(record.last_edit or record.upgrade)
             if today.gives_stored:
-                if record.last_edit:
+                if record.last_edit or not committed:
                     return
             elif before.gives_stored and (after := self._after(step)) and not after.gives_stored:
                 record.edit = self._edit(step, before, after)
@@ -165,16 +166,18 @@ class _Search:
                 return Line(path, first_changed_line(old, new))
         return None
 
-    def _is_tracked(self) -> bool:
-        today, past = self._today, self._past
-        committed = past.sources(past.head).read(today.argument)
-        return (
-            committed is not None
-            and (today.omitted or today.gives_planned or bool(today.references))
-            and all(past.revision(past.head.commit).read(path) is not None for path in today.files)
-            and past.written_variables.issuperset(today.variables)
-            and not reads_workspace(today)
-        )
+    def _has_committed_files(self) -> bool:
+        """A generated or ignored file has no history, and its absence from a commit is no edit."""
+        past = self._past
+        if not (committed := past.sources(past.head).read(self._today.argument)):
+            return False
+        files = self._today.files | past.data_files(committed, past.head)
+        return all(past.revision(past.head.commit).read(path) is not None for path in files)
+
+    def _has_tracked_inputs(self) -> bool:
+        today = self._today
+        is_followed = today.omitted or today.gives_planned or bool(today.references)
+        return is_followed and self._past.written_variables.issuperset(today.variables) and not reads_workspace(today)
 
 
 def _provider_upgrade(past: Past, provider: str) -> Upgrade | None:

@@ -25,8 +25,6 @@ from tfguard.terraform.stack import Stack
 from tfguard.trace.terms import Items
 from tfguard.trace.tracer import Tracer
 
-_SERVERLESS = ("random_", "null_", "terraform_", "tls_", "time_", "local_")
-"""Types whose stored arguments can only be what the configuration once said."""
 _ROUTINE = frozenset({"taint", "trigger", "new-result", "newest-lookup"})
 """With an argument that exists to force a replacement, the ways in which routine releases are made."""
 
@@ -142,7 +140,6 @@ class Judge:
             upstream=partial(self._upstream.of_difference, change),
             imported=change.importing,
             last_applied=drift.before if drift else None,
-            local=change.type.startswith(_SERVERLESS),
         )
         causes = Comparison(subject, self.origins.policies).causes(paths)
         return [item for cause in causes for item in self._with_cascade(change, cause)]

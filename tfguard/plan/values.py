@@ -116,6 +116,13 @@ def equal(left: Value, right: Value) -> bool:
     return left is not UNKNOWN and isinstance(left, bool) == isinstance(right, bool) and bool(left == right)
 
 
+def is_reordering(left: Value, right: Value) -> bool:
+    """Whether two lists hold the same elements, in another order."""
+    if not (isinstance(left, list) and isinstance(right, list) and is_known(right)) or equal(left, right):
+        return False
+    return sorted(map(value_text, left)) == sorted(map(value_text, right))
+
+
 def path_text(path: AttributePath) -> str:
     """A path as reports print it: `disk[0].source`."""
     return "".join(

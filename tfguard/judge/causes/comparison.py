@@ -12,7 +12,7 @@ from tfguard.errors import TfguardError
 from tfguard.judge.assessment import Cause, worst
 from tfguard.judge.causes import plan_evidence
 from tfguard.plan.model import Change
-from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_inside, is_known, leaves
+from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_inside, is_known, is_reordering, leaves
 from tfguard.policy import Answer, Difference, Origin, Policy, Verdict
 from tfguard.providers.types import row_of
 
@@ -32,8 +32,11 @@ class Subject(Struct, frozen=True):
     """What other changes, or an edit hidden behind an unknown value, have to do with a difference."""
     imported: bool = False
     last_applied: Value = None
-    local: bool = False
-    """No server has a say in the stored values: they are what the configuration once said."""
+
+    @property
+    def local(self) -> bool:
+        """No server has a say in the stored values: they are what the configuration once said."""
+        return self.type.startswith(("random_", "null_", "terraform_", "tls_", "time_", "local_"))
 
 
 class Comparison:
@@ -44,6 +47,7 @@ class Comparison:
         self._policies = policies
         self._after = subject.after
         self._answers: dict[AttributePath, list[tuple[Policy, Answer]]] = {}
+        self._reordered: dict[AttributePath, bool] = {}
 
     def causes(self, paths: Sequence[AttributePath]) -> list[Cause]:
         """At least one cause for each path, except that one normalisation may settle several."""
@@ -144,7 +148,8 @@ class Comparison:
         return self._cause(difference, "changed", difference.genuine(CHANGED))
 
     def _by_plan_evidence(self, difference: Difference) -> Cause | None:
-        if path := plan_evidence.reordered_list(difference):
+        around = (difference.path[:length] for length in range(1, len(difference.path) + 1))
+        if path := next(filter(self._is_reordered, around), None):
             whole = self._difference(path)
             return self._cause(whole, "order", plan_evidence.reordered(whole))
         if answer := plan_evidence.empty_forms(difference):
@@ -157,6 +162,11 @@ class Comparison:
             text = "is empty in the configuration: the plan cannot show whether it was emptied or never stated"
             return self._cause(difference, "omitted", difference.unproven(text, difference.pin()))
         return None
+
+    def _is_reordered(self, path: AttributePath) -> bool:
+        if path not in self._reordered:
+            self._reordered[path] = is_reordering(at(self._subject.before, path), at(self._after, path))
+        return self._reordered[path]
 
     def _all_omitted(self, difference: Difference, paths: set[AttributePath]) -> bool:
         return all(difference.trace(path).omitted for path in paths)

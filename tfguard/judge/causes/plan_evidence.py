@@ -5,8 +5,7 @@ They are weaker than what a policy knows, and are looked at only where no policy
 
 import re
 
-from tfguard.history.readings import is_reordering
-from tfguard.plan.values import AttributePath, Value, at, equal, is_empty
+from tfguard.plan.values import Value, at, equal, is_empty
 from tfguard.policy import Answer, Difference, Remedy, SetValue
 
 _NAMES_A_SOURCE = re.compile(r"snapshot|source|restore|recover|backup|clone|point_in_time")
@@ -54,14 +53,6 @@ def in_own_id(difference: Difference) -> Answer | None:
         return None
     text = "differs, although the object's own ID holds the configured value; the provider may have read it wrongly"
     return difference.unproven(text, difference.ignore())
-
-
-def reordered_list(difference: Difference) -> AttributePath | None:
-    """The list, at the path or around it, that differs in nothing but its order."""
-    around = (difference.path[:length] for length in range(1, len(difference.path) + 1))
-    return next(
-        (path for path in around if is_reordering(at(difference.before, path), at(difference.after, path))), None
-    )
 
 
 def reordered(difference: Difference) -> Answer:

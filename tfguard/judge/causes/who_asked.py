@@ -16,8 +16,9 @@ from tfguard.judge.causes.origins import Origins
 from tfguard.plan.address import Address
 from tfguard.plan.model import Change
 from tfguard.plan.secrets import SECRET_NAME, Secrets, secrets_of
-from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_known, path_text, put
+from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_empty, is_known, path_text, put
 from tfguard.policy import Refer, Remedy, Verdict, ignoring, pinning
+from tfguard.providers.loss import LossKind
 from tfguard.providers.types import row_of
 from tfguard.terraform.stack import Stack
 from tfguard.trace.terms import Given, Reference, bare, way
@@ -25,6 +26,8 @@ from tfguard.trace.terms import Given, Reference, bare, way
 _SETTLED = frozenset({"drift", "import", "import-gap", "no-difference"})
 """Causes that no edit overrules."""
 _UNEXPLAINED = frozenset({"changed", "omitted", "order", "own-id"})
+_DEFAULTS = frozenset({"omitted-argument", "empty-form"})
+"""Avoidable in any case, and often the work of an upgrade."""
 _MADE_WITH = frozenset({"made-with", "restored-from"})
 """Editing how an object was made does not show a wish for a new one."""
 _FROM_THE_PROVIDER_BLOCK = frozenset({"project", "region", "zone", "location", "tags_all", "effective_labels"})
@@ -73,11 +76,16 @@ class WhoAsked:
             return replace(cause, asked=asked) if cause.policy in _MADE_WITH else _genuine(cause, asked)
         if reading.references and (amended := self._by_reference(cause, reading, record)):
             return amended
-        if cause.policy == "changed" and (other := self._inputs.value_that_fits(reading.argument)):
-            uncommitted = record.upgrade or (record.last_edit and not record.last_edit.commit)
-            if not (record.latest and uncommitted):
-                return self._by_input(cause, reading, other)
-        return self._by_record(cause, reading, record)
+        if cause.policy == "changed" and (other := self._value_that_fits(reading, record)):
+            return self._by_input(cause, reading, other)
+        return self._by_upgrade(cause, reading, record) or _by_record(cause, reading, record)
+
+    def _value_that_fits(self, reading: Reading, record: Record) -> Input | None:
+        """Some value of a variable gives nearly any stored value, so each likelier account comes first."""
+        uncommitted = record.last_edit and not record.last_edit.commit
+        if uncommitted or (record.upgrade and record.latest) or (record.complete and reading.resembles_stored):
+            return None
+        return None if is_empty(reading.argument.stored) else self._inputs.value_that_fits(reading.argument)
 
     def _file_that_fits(self, reading: Reading, record: Record) -> Input | None:
         """An edit comes first, unless it is an old one that only shows once the file is left out."""
@@ -105,28 +113,20 @@ class WhoAsked:
             return _genuine(cause, wording.of_edit(record.last_edit, path_text(cause.path), from_stored=False))
         return None
 
-    def _by_record(self, cause: Cause, reading: Reading, record: Record) -> Cause:
-        """No revision gives the stored value, as far as history was read."""
-        change = reading.argument.change
-        if cause.verdict is not Verdict.GENUINE and cause.policy not in _UNEXPLAINED:
-            return cause
+    def _by_upgrade(self, cause: Cause, reading: Reading, record: Record) -> Cause | None:
+        if cause.policy not in _UNEXPLAINED | _DEFAULTS and cause.verdict is not Verdict.GENUINE:
+            return None
         if record.upgrade and (record.latest or record.tracked):
             return replace(cause, asked=wording.of_upgrade(record.upgrade, _default_used(reading)))
-        never = cause.policy in _UNEXPLAINED and record.complete and record.pinned and not reading.references
-        if never and record.unedited and self._is_left_to_provider(reading):
-            upgrade = self._history.provider_upgrade(change.provider_name or "")
-            if upgrade:
-                text = "was never edited, and differs since the provider's upgrade"
-                return _own(cause, "provider-upgrade", Verdict.AVOIDABLE, text, wording.of_upgrade(upgrade))
-        # Providers store their own form of many values, so an edit to an everyday object stays what it seems.
-        if never and not (record.last_edit and _is_everyday(change)):
-            if cause.policy != "changed":
-                return replace(cause, asked=Asked(wording.NEVER))
-            text = f"differs, but {wording.NEVER}: it may come from an import, the cloud or the provider"
-            return _own(cause, "never-asked", Verdict.UNPROVEN, text, None)
-        if cause.verdict is Verdict.GENUINE and record.last_edit and (record.tracked or not record.last_edit.commit):
-            return replace(cause, asked=wording.of_edit(record.last_edit, path_text(cause.path), from_stored=False))
-        return cause
+        if cause.policy not in _UNEXPLAINED | _DEFAULTS or not record.unedited or reading.references:
+            return None
+        upgrade = self._history.provider_upgrade(reading.argument.change.provider_name or "")
+        if not upgrade or not self._is_left_to_provider(reading):
+            return None
+        if cause.verdict is Verdict.AVOIDABLE:
+            return replace(cause, asked=wording.of_upgrade(upgrade))
+        text = "differs, although nobody edited it"
+        return _own(cause, "provider-upgrade", Verdict.AVOIDABLE, text, wording.of_upgrade(upgrade))
 
     def _is_left_to_provider(self, reading: Reading) -> bool:
         """An omitted argument may also follow the provider's settings, or another argument that changes."""
@@ -166,6 +166,28 @@ class WhoAsked:
         if equal(value, at(change.after, path)):
             return False
         return same_value(change, change.before, put(change.before, path, value), path, self._origins.policies)
+
+
+def _by_record(cause: Cause, reading: Reading, record: Record) -> Cause:
+    """No revision gives the stored value, as far as history was read."""
+    if cause.policy in _UNEXPLAINED and _was_never_asked(reading, record):
+        if cause.policy != "changed":
+            return replace(cause, asked=Asked(wording.NEVER))
+        text = f"differs, but {wording.NEVER}: it may come from an import, the cloud or the provider"
+        return _own(cause, "never-asked", Verdict.UNPROVEN, text, None)
+    if cause.verdict is Verdict.GENUINE and record.last_edit and (record.tracked or not record.last_edit.commit):
+        return replace(cause, asked=wording.of_edit(record.last_edit, path_text(cause.path), from_stored=False))
+    return cause
+
+
+def _was_never_asked(reading: Reading, record: Record) -> bool:
+    if not (record.complete and record.pinned) or any(item.address.mode != "managed" for item in reading.references):
+        return False
+    if not _is_everyday(reading.argument.change):
+        return True
+    # Routine work must not stop because a provider stores its own form of an edited value, or because an earlier
+    # apply replaced the object that this one refers to.
+    return not record.last_edit and (not reading.references or reading.resembles_stored)
 
 
 def _genuine(cause: Cause, asked: Asked) -> Cause:
@@ -215,4 +237,4 @@ def _default_used(reading: Reading) -> str | None:
 
 def _is_everyday(change: Change) -> bool:
     row = row_of(change.type)
-    return row is not None and row.loss in ("nothing", "downtime")
+    return row is not None and (row.loss in (LossKind.NOTHING, LossKind.DOWNTIME) or bool(row.paths_with("content")))
