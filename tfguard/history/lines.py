@@ -1,5 +1,6 @@
 """The very line at which two readings of an argument part."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -43,14 +44,14 @@ def _only_in(reading: Reading, other: Reading) -> tuple[str, Span, int] | None:
     """The narrowest expression that the other reading lacks, and how many lines into it the new text starts."""
     known = {(name, _squeezed(span.text)) for name, _, span in other.expressions}
     known_texts = {text for _, text in known}
-    old_lines = _lines_of(other)
+    old_files = [_lines_of(file) for file in _files_of(other)]
     value = value_text(reading.value)
     found = []
     for name, expr, span in reading.expressions:
         if not span.file.home or (name, _squeezed(span.text)) in known:
             continue
-        lines = _whole_lines(span)
-        offset = next((index for index, line in enumerate(lines) if _squeezed(line) not in old_lines), None)
+        is_old = [any(_squeezed(line) in lines for lines in old_files) for line in _whole_lines(span)]
+        offset = None if all(is_old) else is_old.index(False)
         # A default or a map's entry may come into use with no edit to it.
         if offset is None and not _replaces_a_namesake(name, other):
             continue
@@ -67,7 +68,7 @@ def _replaces_a_namesake(name: str, other: Reading) -> bool:
     return not name and not other.omitted
 
 
-def _lines_of(reading: Reading) -> set[str]:
+def _files_of(reading: Reading) -> set[File]:
     files: set[File] = {span.file for _, _, span in reading.expressions}
     if reading.declared_at:
         files.add(reading.declared_at.file)
@@ -75,7 +76,12 @@ def _lines_of(reading: Reading) -> set[str]:
         declaration = reading.tracer.configuration.block((), "variable", name)
         if declaration and declaration.span:
             files.add(declaration.span.file)
-    return {_squeezed(line) for file in files for line in file.data.decode(errors="replace").splitlines()}
+    return files
+
+
+@lru_cache(maxsize=64)
+def _lines_of(file: File) -> frozenset[str]:
+    return frozenset(map(_squeezed, file.data.decode(errors="replace").splitlines()))
 
 
 def _whole_lines(span: Span) -> list[str]:

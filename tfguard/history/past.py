@@ -22,8 +22,10 @@ from tfguard.workdir.repository import terragrunt_copy, unit_folder
 _MOST_LOGS = 6
 _MOST_REVISIONS = 120
 _MOST_PARSED_BYTES = 700_000
-_SPARE_STEPS = 1500
-_STEPS_FOR_EACH_ARGUMENT = 4
+_COST_OF_A_READING = 20
+"""In commits that are passed over."""
+_SPARE_WORK = 15_000
+_WORK_FOR_EACH_ARGUMENT = 100
 _MAY_CHANGE_ANY_VALUE = ("*.auto.tfvars*", "terraform.tfvars*", "*override.t*")
 
 
@@ -49,6 +51,8 @@ class Step(Struct, frozen=True):
     after: Point | None = None
     commit: Commit | None = None
     """Both are None for the step from the last commit to the files as they were planned."""
+    latest: bool = True
+    """No later commit touched the value's files."""
 
 
 class Log(Struct, frozen=True):
@@ -69,7 +73,8 @@ class Past:
         self.head = Point(git.commit("HEAD"), _home_folder(today), files.passed)
         self.store = Store(git, self.head.commit)
         self.lock_file = unit_folder(today.tracer.configuration.directory) / LOCK_FILE
-        self._steps_left = _SPARE_STEPS + _STEPS_FOR_EACH_ARGUMENT * len(forcing)
+        self._lock_name = self.store.name_of(self.lock_file)
+        self._work_left = _SPARE_WORK + _WORK_FOR_EACH_ARGUMENT * len(forcing)
         self._logs: dict[str, Log] = {}
         self._logs_left = _MOST_LOGS
         self._sources: dict[Point, Sources] = {}
@@ -128,19 +133,37 @@ class Past:
         return {path for path in read if any(path.name in text for text in texts)} or read
 
     def _steps_from(self, start: Point, files: set[str], argument: Argument, seen: set[str]) -> Iterator[Step]:
+        passages = self._passages(argument, start)
         for commit in self._commits(start, files):
             if commit.id in seen:
                 continue
             seen.add(commit.id)
-            after = start.at(commit.id)
+            self._spend(1)
+            if passages and self._leaves_alone(commit, passages):
+                continue
             for parent in commit.parents:
-                self._steps_left -= 1
-                if self._steps_left < 0:
-                    raise TooLong
+                self._spend(_COST_OF_A_READING)
                 before = self._before_renames(start.at(parent), commit)
-                yield Step(before, after, commit)
+                yield Step(before, start.at(commit.id), commit, latest=len(seen) == 1)
+                passages = self._passages(argument, before) or passages
                 if not (older := self._files(argument, before)) <= files:
                     yield from self._steps_from(before, older, argument, seen)
+
+    def _spend(self, work: int) -> None:
+        self._work_left -= work
+        if self._work_left < 0:
+            raise TooLong
+
+    def _passages(self, argument: Argument, point: Point) -> list[tuple[str, bytes]]:
+        reading = self.sources(point).read(argument)
+        return [(self.store.name_of(path) or "", text) for path, text in reading.passages] if reading else []
+
+    def _leaves_alone(self, commit: Commit, passages: list[tuple[str, bytes]]) -> bool:
+        """Most commits to a file change other blocks of it, and that shows with no parsing."""
+        if not all(_is_configuration(name) and "override." not in name for name in commit.touched - {self._lock_name}):
+            return False
+        versions = (commit.id, *commit.parents)
+        return all(text in (self.store.read(version, name) or b"") for version in versions for name, text in passages)
 
     def _commits(self, start: Point, files: set[str]) -> Iterator[Commit]:
         log = self._log(start, files)

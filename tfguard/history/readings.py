@@ -16,6 +16,8 @@ from tfguard.trace.evaluator import Evaluator
 from tfguard.trace.terms import Apply, Given, Known, Reference, Term, Via, within
 from tfguard.trace.tracer import Tracer
 
+_PARTS_FOR_EACH_ARGUMENT = 200
+
 Same = Callable[[Change, AttributePath, Value], bool]
 """Whether a value is another spelling of the one that is stored at the path."""
 
@@ -51,11 +53,37 @@ class Sources:
     def read(self, argument: Argument) -> "Reading | None":
         """None if these sources do not declare the object."""
         if argument not in self._readings:
-            change = argument.change
-            addresses = (change.parsed, parse_address(change.previous_address or change.address))
-            declared = next((address for address in addresses if self.tracer.configuration.declaration(address)), None)
-            self._readings[argument] = Reading(self, declared, argument) if declared else None
+            self._readings[argument] = self._reading(argument)
         return self._readings[argument]
+
+    def _reading(self, argument: Argument) -> "Reading | None":
+        change = argument.change
+        addresses = (change.parsed, parse_address(change.previous_address or change.address))
+        declared = next((address for address in addresses if self.tracer.configuration.declaration(address)), None)
+        return Reading(self, declared, argument) if declared else None
+
+
+class Today(Sources):
+    """The sources as they were planned.
+
+    Many instances may each pass through all of one large collection. To keep the work linear, the parts that are read
+    beyond an argument's own share come out of one allowance, and an argument that exceeds it is not read.
+    """
+
+    _spare_parts = 50_000
+
+    def _reading(self, argument: Argument) -> "Reading | None":
+        reading = super()._reading(argument)
+        stack, seen = [reading.term] if reading else [], set[Term]()
+        while stack:
+            if len(seen) + len(stack) > _PARTS_FOR_EACH_ARGUMENT + self._spare_parts:
+                self._spare_parts = 0
+                return None
+            if (term := stack.pop()) not in seen:
+                seen.add(term)
+                stack += term.inputs()
+        self._spare_parts -= max(len(seen) - _PARTS_FOR_EACH_ARGUMENT, 0)
+        return reading
 
 
 class Reading:
@@ -135,7 +163,7 @@ class Reading:
 
     @cached_property
     def expressions(self) -> list[tuple[str, Expr, Span]]:
-        """Each that the value passes through, with the name of the local, variable or data source that it is part of."""
+        """Each that the value passes through, and the local, variable or data source that it is part of."""
         found = []
         stack, seen = list(self.named_terms), set[Term]()
         while stack:
@@ -159,8 +187,14 @@ class Reading:
     @cached_property
     def files(self) -> set[Path]:
         """The user's own configuration files that it passes through."""
+        return {path for path, _ in self.passages}
+
+    @cached_property
+    def passages(self) -> set[tuple[Path, bytes]]:
+        """The text of the user's own blocks that it passes through, with their files."""
         spans = [*(span for _, _, span in self.expressions), *self._blocks()]
-        return {span.file.home for span in spans if span and span.file.home}
+        blocks = {(span.file, *_block_around(span)) for span in spans if span}
+        return {(file.home, file.data[start:end]) for file, start, end in blocks if file.home}
 
     @property
     def declared_at(self) -> Span | None:
@@ -198,6 +232,13 @@ def _is_list_written_as(held: list[Value], written: list[Value], in_order: bool)
     if all(is_written_as(*pair, in_order, in_list=True) for pair in zip(held, written, strict=True)):
         return True
     return not in_order and sorted(map(_text, held)) == sorted(map(_text, written))
+
+
+def _block_around(span: Span) -> tuple[int, int]:
+    """From the brace that closes the block before, in the first column, to the one that closes its own."""
+    data = span.file.data
+    start, end = data.rfind(b"\n}", 0, span.start), data.find(b"\n}", max(span.end - 2, span.start))
+    return start + 2 if start >= 0 else 0, end + 2 if end >= 0 else len(data)
 
 
 def _letters(value: Value) -> str:

@@ -117,7 +117,7 @@ class _Search:
         record.pinned = all(release.pinned for release in today.releases.values())
         committed = self._has_committed_files()
         record.tracked = committed and self._has_tracked_inputs()
-        for number, step in enumerate(self._past.steps(today.argument)):
+        for step in self._past.steps(today.argument):
             before = self._past.sources(step.before).read(today.argument)
             if before is None:
                 continue
@@ -127,7 +127,7 @@ class _Search:
             merge = step.commit is not None and len(step.commit.parents) > 1
             if committed and not (merge or record.last_edit or record.upgrade):
                 self._note_change(step, before)
-                record.latest = number <= 1 and bool(record.last_edit or record.upgrade)
+                record.latest = step.latest and bool(record.last_edit or record.upgrade)
             if today.gives_stored:
                 if record.last_edit or not committed:
                     return

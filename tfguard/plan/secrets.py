@@ -1,7 +1,6 @@
 """Which values are secret. Plan JSON redacts nothing, and a mark is lost wherever a provider copies a value."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from functools import cache
@@ -15,12 +14,6 @@ from tfguard.plan.model import Change, Plan, decode
 from tfguard.plan.values import AttributePath, Value, any_marked, at
 
 HIDDEN = "(sensitive value)"
-
-SECRET_NAME = re.compile(
-    r"(?i)(password|passphrase|secret|secret_(string|key|data)|token|private_key(_pem)?|(api|access|account)_key"
-    r"|connection_string|credentials|_wo)$"
-)
-"""Names that hold a secret even where nobody marked it."""
 
 _SHORTEST = 4
 """A shorter secret is recognised only as a whole value: inside other text it would match everywhere."""

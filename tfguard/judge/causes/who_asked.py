@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tfguard.hcl.syntax import constant
 from tfguard.history.inputs import Input, Inputs
-from tfguard.history.readings import Argument, Reading, Sources
+from tfguard.history.readings import Argument, Reading, Today
 from tfguard.history.search import History, Record
 from tfguard.history.variable_files import VariableFiles
 from tfguard.judge.assessment import Asked, Cause
@@ -14,8 +14,9 @@ from tfguard.judge.causes import references, wording
 from tfguard.judge.causes.comparison import CHANGED, same_value
 from tfguard.judge.causes.origins import Origins
 from tfguard.plan.address import Address
+from tfguard.plan.credentials import is_secret_name
 from tfguard.plan.model import Change
-from tfguard.plan.secrets import SECRET_NAME, Secrets, secrets_of
+from tfguard.plan.secrets import Secrets, secrets_of
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_empty, is_known, path_text, put
 from tfguard.policy import Refer, Remedy, Verdict, ignoring, pinning
 from tfguard.providers.loss import LossKind
@@ -40,7 +41,7 @@ class WhoAsked:
         self._origins = origins
         self._plan = origins.plan
         self._tracer = origins.tracer
-        self._today = Sources(self._tracer, self._as_stored, self._same)
+        self._today = Today(self._tracer, self._as_stored, self._same)
         replaced = (change for change in self._plan.changes if change.replaces)
         forcing = [Argument(change, path) for change in replaced for path in change.forcing_paths]
         files = VariableFiles(stack, self._tracer)
@@ -146,7 +147,7 @@ class WhoAsked:
     def _is_secret(self, variable: str) -> bool:
         declaration = self._tracer.configuration.block((), "variable", variable)
         marked = declaration is not None and constant(declaration.expr("sensitive")) not in (None, False)
-        return marked or SECRET_NAME.search(variable) is not None
+        return marked or is_secret_name(variable)
 
     @cached_property
     def _secrets(self) -> Secrets:
