@@ -1,6 +1,7 @@
 """Which values are secret. Plan JSON redacts nothing, and a mark is lost wherever a provider copies a value."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from functools import cache
