@@ -135,3 +135,30 @@ def test_a_terminal_is_asked_about_the_cascade(project):
     child.sendline("y")
     child.expect(pexpect.EOF)
     assert project.tfguard("check", "saved.tfplan").returncode == 0
+
+
+def test_a_used_entry_is_pruned_and_a_waiting_one_stays(project):
+    source = 'variable "v" { default = 1 }\nresource "random_pet" "web" { prefix = "v${var.v}" }'
+    project.write({"main.tf": source, ".tfguard.hcl": "# Ask first.\n"}).init().apply()
+    project.tfguard("allow", "random_pet.web", "--reason", "new name", "--", "-var=v=2", check=True)
+    assert "waits for a change" in project.tfguard("audit", "--prune", check=True).stdout
+    project.tfguard("apply", "-auto-approve", "-var=v=2", check=True)
+    assert project.tfguard("audit", "--", "-var=v=2").returncode == 1
+    project.tfguard("audit", "--prune", "--", "-var=v=2", check=True)
+    assert project.read(".tfguard.hcl") == "# Ask first.\n"
+
+
+def test_a_value_made_from_a_secret_gets_the_slow_digest(project):
+    source = """
+        variable "secret" { sensitive = true }
+        variable "release" { default = "a" }
+        resource "terraform_data" "copy" { input = var.secret }
+        resource "random_id" "a" {
+          byte_length = 4
+          keepers     = { digest = sha1("${var.release}:${terraform_data.copy.output}") }
+        }
+    """
+    project.write({"main.tf": source, "terraform.tfvars": 'secret = "TopSecretOne"'}).init().apply()
+    printed = project.tfguard("plan", "-var=release=b").stderr
+    project.tfguard("allow", "random_id.a", "--reason", "new", "--", "-var=release=b", check=True)
+    assert ('"scrypt:' in printed, '"scrypt:' in project.read(".tfguard.hcl")) == (True, True)
