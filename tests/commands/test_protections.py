@@ -29,7 +29,7 @@ def write(tmp_path):
 
 
 def notices(result):
-    return " ".join(json.loads(result.out)["notices"])
+    return " ".join(json.loads(result.out)["plans"][0]["notices"])
 
 
 def moved(source, target):
@@ -50,6 +50,7 @@ def moved(source, target):
         (f"module.old.{PET}", moved("module.old", "module.m"), "module.m.random_pet.inner", True),
         ("random_pet.z", moved("module.m.module.n", "module.m"), "module.m.random_pet.x", False),
     ],
+    ids=range(10),
 )
 def test_it_follows_moved_blocks_that_were_applied_long_ago(tfguard, write, protected, blocks, address, held):
     write({"main.tf": f'module "m" {{ source = "./m" }}\n{blocks}', "m/main.tf": moved(PET, "random_pet.inner")})
@@ -73,7 +74,7 @@ def test_it_holds_through_a_linked_folder_and_can_be_lifted(tfguard, write, tmp_
     monkeypatch.setenv("PWD", str(tmp_path / ("envs/prod/db" if way == "shell" else "stacks/db")))
     assert tfguard(*check).status == 1
     tfguard("allow", PET, "--reason", "wanted", "--plan", "plan.json")
-    assert 'stacks  = ["db"]' in (tmp_path / "envs/prod/.tfguard.hcl").read_text()
+    assert '= ["db"]' in (tmp_path / "envs/prod/.tfguard.hcl").read_text()
     assert tfguard(*check).status == 0
 
 

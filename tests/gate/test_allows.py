@@ -4,10 +4,11 @@ import pytest
 
 from tests.gate.plans import plan_of, replacement
 from tests.gate.snapshots import snapshot_of
-from tfguard.audit.allows import unneeded_allows
+from tfguard.audit.allows import prune, unneeded_allows
 from tfguard.cli.allowing import record
 from tfguard.errors import TfguardError
 from tfguard.review import review
+from tfguard.settings.load import load_settings
 from tfguard.settings.spent import spend
 from tfguard.terraform.stack import stack_of_json
 
@@ -212,3 +213,22 @@ def test_always_refuses_what_it_cannot_keep_narrow(judge, tmp_path, change, sett
     with pytest.raises(TfguardError, match=words):
         allow(judge(change), always=True)
     assert (tmp_path / ".tfguard.hcl").read_text() == settings
+
+
+def test_always_does_not_reach_the_stacks_below(judge, tmp_path):
+    (tmp_path / "prod").mkdir()
+    (tmp_path / "prod/main.tf").touch()
+    allow(judge(edit(1, 2)), always=True)
+    assert not judge(edit(2, 3)).report.blocked
+    assert not load_settings(tmp_path / "prod", "default").allows
+
+
+def test_pruning_stops_if_the_file_was_edited_meanwhile(judge, tmp_path):
+    allow(judge(edit(1, 2)))
+    dead = [found for found, _ in unneeded_allows(judge(untouched(2)))]
+    file = tmp_path / ".tfguard.hcl"
+    edited = 'allow "a.b" { reason = "new" }\n' + file.read_text()
+    file.write_text(edited)
+    with pytest.raises(TfguardError, match="changed since it was read"):
+        prune(dead)
+    assert file.read_text() == edited

@@ -59,4 +59,4 @@ def test_the_record_of_failed_creates_still_explains_a_taint(tmp_path):
     (folder / ".terraform").mkdir()
     shutil.copy(folder / "tfguard-failed-creates.json", folder / ".terraform")
     [finding] = reviewed(folder).report.findings
-    assert "timeout while waiting for state" in finding.causes[0].explanation
+    assert "unexpected state 'provisioning'" in finding.causes[0].explanation

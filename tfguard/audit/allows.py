@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
+from tfguard.errors import TfguardError
 from tfguard.review import Review
+from tfguard.settings.blocks import blocks_in
 from tfguard.settings.edit import without_allows
 from tfguard.settings.model import Allow
+from tfguard.settings.parse import read_file
 from tfguard.terraform.flags import SELECTING, parse_flags
 from tfguard.workdir.repository import unit_folder
 from tfguard.workdir.writes import write_all
@@ -21,11 +24,21 @@ def unneeded_allows(review: Review) -> list[tuple[Allow, Standing]]:
 
 
 def prune(allows: Iterable[Allow]) -> None:
-    lines: defaultdict[Path, set[int]] = defaultdict(set)
+    by_file: defaultdict[Path, list[Allow]] = defaultdict(list)
     for allow in allows:
-        lines[allow.file].add(allow.line)
-    before = {file: file.read_bytes() for file in lines}
-    write_all({file: without_allows(file, before[file], lines[file]) for file in lines}, before)
+        by_file[allow.file].append(allow)
+    before = {file: read_file(file) for file in by_file}
+    pruned = {}
+    for file, dead in by_file.items():
+        # The plans took time, in which the file may have been edited.
+        present = {
+            (block.line, block.label, block.values.get("pin"), block.values.get("expires"))
+            for block in blocks_in(file, before[file])
+        }
+        if any((allow.line, allow.address, allow.pin, allow.expires) not in present for allow in dead):
+            raise TfguardError(f"{file} changed since it was read. Nothing was written; run the command again.")
+        pruned[file] = without_allows(file, before[file], {allow.line for allow in dead})
+    write_all(pruned, before)
 
 
 def _standing(review: Review, allow: Allow) -> Standing:
@@ -34,7 +47,7 @@ def _standing(review: Review, allow: Allow) -> Standing:
     if not allow.pin:
         return "idle"
     one_offs = review.gate.one_offs
-    if allow.state:
+    if allow.state and review.plan.snapshot:
         return "used" if one_offs.is_used(allow) else "waiting"
     # An entry that names no state may be meant for another one, where this plan shows nothing.
     if not _has_one_state(review, allow):
@@ -51,7 +64,8 @@ def _has_one_state(review: Review, allow: Allow) -> bool:
     """Whether nothing suggests that the entry serves other stacks, workspaces or backends too."""
     own_file = allow.file.parent == unit_folder(review.directory)
     own = own_file or (len(allow.stacks) == 1 and "*" not in allow.stacks[0])
-    return own and review.stack.workspace == "default" and not _has_workspaces(review) and not review.stack.var_files
+    shared = not own or allow.file.is_symlink()
+    return not (shared or review.stack.workspace != "default" or _has_workspaces(review) or review.stack.var_files)
 
 
 def _has_workspaces(review: Review) -> bool:

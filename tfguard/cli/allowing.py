@@ -12,7 +12,7 @@ from tfguard.errors import TfguardError
 from tfguard.gate.standing import narrowest_attributes
 from tfguard.plan.address import parse_address
 from tfguard.report import wording
-from tfguard.report.entries import entries_for, standing_entry
+from tfguard.report.entries import entries_for, standing_entries
 from tfguard.report.escaping import printable
 from tfguard.review import Judged, Review
 from tfguard.settings.edit import append_blocks
@@ -111,11 +111,15 @@ def _write_standing(review: Review, chosen: list[Judged], typed: list[str], reas
             )
         patterns = (pattern for pattern in typed if matches(pattern, address) and names_resource(pattern, address))
         attributes[next(patterns, address)] += names
-    # What is routine in one workspace need not be in another.
-    workspace = None if review.stack.workspace == "default" else review.stack.workspace
-    entries = [standing_entry(name, sorted(set(names)), reason, workspace) for name, names in attributes.items()]
+    if not attributes:
+        return []
     file = unit_folder(review.directory) / FILE_NAME
-    append_blocks({file: entries} if entries else {})
+    if file.is_symlink():
+        raise TfguardError(
+            f"{FILE_NAME} is a link, so a standing allow in it would hold for every stack that shares the file. "
+            "If that is wanted, write the allow by hand."
+        )
+    append_blocks({file: standing_entries(review, attributes, reason)})
     return [file]
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import date
 from functools import cached_property
 
 from tfguard.gate import pin
@@ -89,7 +90,7 @@ class OneOffs:
             return False
         return any(
             (later.file, later.state, later.stacks) == (allow.file, allow.state, allow.stacks)
-            and later.line > allow.line
+            and (later.expires or date.max, later.line) > (allow.expires or date.max, allow.line)
             and (later.pin or "").startswith(pin.scheme_of(allow.pin))
             and (later.object or "").partition(" ")[2] == names
             and not (later.object or "").startswith(digest)

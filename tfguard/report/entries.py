@@ -10,7 +10,8 @@ from tfguard.judge.assessment import Assessment
 from tfguard.plan.quoting import quote
 from tfguard.review import Review
 from tfguard.settings.model import FILE_NAME
-from tfguard.workdir.repository import relative, unit_folder
+from tfguard.settings.places import holds_configuration
+from tfguard.workdir.repository import folders_below, relative, unit_folder
 
 LIFETIME = timedelta(days=14)
 """Of a one-off whose object's successor would look the same. It bounds what a fresh checkout cannot see."""
@@ -39,11 +40,18 @@ def entries_for(review: Review, assessment: Assessment, reason: str, *, scheme: 
     return {file: _block(change.address, quoted | _limit(review, file), remark) for file in files}
 
 
-def standing_entry(address: str, attributes: Sequence[str], reason: str, workspace: str | None) -> str:
-    arguments = {"reason": quote(reason), "attributes": _list(attributes)}
-    if workspace:
-        arguments["workspaces"] = _list([workspace])
-    return _block(address, arguments, None)
+def standing_entries(review: Review, attributes: dict[str, list[str]], reason: str) -> list[str]:
+    """For the stack's own file, by address. What is routine here need not be in other stacks and workspaces."""
+    unit, workspace = unit_folder(review.directory), review.stack.workspace
+    limits = {}
+    if any(holds_configuration(folder) for folder in folders_below(unit) if folder != unit):
+        limits["stacks"] = _list(["."])
+    if workspace and workspace != "default":
+        limits["workspaces"] = _list([workspace])
+    return [
+        _block(address, {"reason": quote(reason), "attributes": _list(sorted(set(names))), **limits}, None)
+        for address, names in attributes.items()
+    ]
 
 
 def _limit(review: Review, file: Path) -> dict[str, str]:

@@ -28,7 +28,7 @@ def loosened(before: Layout, after: Layout) -> tuple[str, ...]:
     ]
     for block, stacks in _uncovered(before, after, now, ("protect",)):
         if block.file.parent not in after.faults:
-            sentences.append(_lost(block, stacks, after))
+            sentences.append(_lost(block, stacks, before, after))
     sentences += [_added(block, stacks, before) for block, stacks in _uncovered(after, before, formerly, _LOOSENING)]
     return tuple(dict.fromkeys(sentences))
 
@@ -99,7 +99,7 @@ def _takes_in(wide: tuple[str, ...], narrow: tuple[str, ...]) -> bool:
     return all(any(matches(pattern, name) for pattern in wide) for name in narrow or ("*",))
 
 
-def _lost(block: Written, stacks: list[Path], after: Layout) -> str:
+def _lost(block: Written, stacks: list[Path], before: Layout, after: Layout) -> str:
     subject, file = f"protect {quote(block.label)}", relative(block.file, after.root)
     why = f"It guarded: {block.values['reason']}"
     if kept := _namesake(block, after.blocks.get(block.file.parent, ())):
@@ -109,7 +109,13 @@ def _lost(block: Written, stacks: list[Path], after: Layout) -> str:
         return f"{subject} in {file} {where}. {why}"
     if moved := _namesake(block, (other for stack in stacks for other in after.reaching(stack))):
         return f"{subject} is removed from {file}, and is left to {relative(moved.file, after.root)}. {why}"
-    return f"{subject} is removed from {file}. {why}"
+    old, new = (_protected(layout, block.file.parent) for layout in (before, after))
+    instead = f", which now protects {', '.join(map(quote, sorted(new - old)))}" if new - old else ""
+    return f"{subject} is removed from {file}{instead}. {why}"
+
+
+def _protected(layout: Layout, folder: Path) -> set[str]:
+    return {block.label for block in layout.blocks.get(folder, ()) if block.kind == "protect"}
 
 
 def _added(block: Written, stacks: list[Path], before: Layout) -> str:

@@ -75,6 +75,7 @@ def _links_in(root: Path) -> dict[Path, list[Path]]:
     """By the folder that they lead to."""
     links = defaultdict(list)
     for folder in folders_below(root):
-        if folder.is_symlink():
+        # A link that leads back up would make every stack a part of the one that holds the link.
+        if folder.is_symlink() and not folder.is_relative_to(folder.resolve()):
             links[folder.resolve()].append(folder)
     return links

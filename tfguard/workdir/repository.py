@@ -16,7 +16,7 @@ from tfguard.errors import TfguardError
 
 _CACHE = ".terragrunt-cache"
 _DIGEST = re.compile(r"[\w-]{27}")
-NOT_SEARCHED = frozenset({".git", ".terraform", _CACHE, "node_modules"})
+NOT_SEARCHED = frozenset({".git", ".terraform", _CACHE, ".venv", "node_modules"})
 _MOST_FOLDERS = 100_000
 
 
