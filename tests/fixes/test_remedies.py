@@ -142,21 +142,26 @@ STORIES = {
             "prefix = local.users[count.index].name",
             "length = element(local.users, count.index).n",
         ),
-        {"[{ name": '[{ name = "new", n = 3 }, { name'},
+        {'{ name = "di", n = 1 }, ': ""},
         ["for_each = { for item in local.users : item.name => item if true }", "= each.value.name", "= each.value.n\n"],
     ),
     "shift_of_modules": Story(
         USERS
         + 'module "m" {\n source = "./inner"\n count = length(local.users)\n name = local.users[count.index]\n}\n',
-        {'"ann", "bob"': '"bob", "ann"'},
+        {'"ann", ': ""},
         ["for_each = toset(local.users)", "name     = each.value"],
         INNER,
     ),
     "shift_in_a_shared_module": Story(
         "".join(f'module "{name}" {{\n source = "./inner"\n users = {users}\n}}\n' for name, users in CALLS.items()),
-        {'"fay", "gus"': '"gus", "fay"'},
+        {'"fay", ': ""},
         [],
         {"inner/main.tf": 'variable "users" {}\n' + COUNTED.replace("local.", "var.")},
+    ),
+    "added_at_the_front": Story(
+        'locals {\n users = [\n # The first.\n "ivy",\n "jo", # On leave.\n ]\n}\n' + COUNTED,
+        {" # The first.": ' "kim", # New.\n # The first.'},
+        ['    # The first.\n    "ivy",\n    "jo",  # On leave.\n    "kim", # New.\n  ]', "count  = length"],
     ),
     "json_form": Story(
         "",
@@ -175,7 +180,7 @@ def fixed(tmp_path_factory):
 
 def test_each_story_gets_the_edit_that_a_person_would_make(fixed):
     project, result = fixed
-    assert result.returncode == 0, result.stderr
+    assert "Verified" in result.stderr, result.stderr
     for name, story in STORIES.items():
         text = project.read(f"{name}/main.tf")
         assert [part for part in story.expect if part not in text] == [], text
@@ -185,15 +190,15 @@ def test_each_story_gets_the_edit_that_a_person_would_make(fixed):
     assert resource["lifecycle"] == {"ignore_changes": ['keepers["at"]']}
 
 
-def test_the_result_is_formatted_destroys_nothing_and_needs_no_second_run(fixed):
+def test_the_result_is_formatted_destroys_only_the_items_that_left_and_needs_no_second_run(fixed):
     project, _ = fixed
     assert project.terraform("fmt", "-check", "-recursive", "-diff").stdout == ""
-    assert ", 0 to destroy" in project.terraform("plan", "-no-color").stdout
+    assert ", 3 to destroy" in project.terraform("plan", "-no-color").stdout
     again = project.tfguard("fix")
-    assert (again.returncode, again.stdout) == (0, "")
+    assert again.stdout == ""
 
 
-def test_the_account_says_what_is_hidden_and_who_else_is_reached(fixed):
+def test_the_summary_says_what_is_hidden_and_who_else_is_reached(fixed):
     _, result = fixed
     assert "hides every later change" in result.stderr
     assert "no longer waits for module.depends_on.terraform_data.release" in result.stderr

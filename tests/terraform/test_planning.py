@@ -1,4 +1,3 @@
-import shutil
 import stat
 
 import pytest
@@ -41,16 +40,6 @@ def test_a_quiet_plan_prints_nothing_and_leaves_the_state(applied, capfd):
     assert (run.errors, run.plan.current["random_pet.db"].actions) == ((), ("delete", "create"))
     assert run.plan.snapshot.sources[""]["main.tf"] == applied.read("main.tf").encode()
     assert (capfd.readouterr(), applied.read("terraform.tfstate"), folder.exists()) == (("", ""), state, False)
-
-
-def test_a_mirror_supplies_the_sources_and_absolute_variable_files(applied, tmp_path_factory):
-    applied.write({"a.tfvars": 'prefix = "a"'})
-    copy = shutil.copytree(applied.directory, tmp_path_factory.mktemp("mirror") / "stack", symlinks=True)
-    (copy / "a.tfvars").write_text('prefix = "mirrored"')
-    stack = stack_for([f"-var-file={applied.directory}/a.tfvars"], applied.directory)
-    with private_folder() as folder:
-        run = quiet_plan(stack, folder, mirror=lambda path: copy / path.relative_to(applied.directory))
-    assert run.plan.variables == {"prefix": "mirrored"}
 
 
 def test_a_failed_plan_comes_with_its_errors(applied):

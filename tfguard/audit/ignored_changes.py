@@ -2,28 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from tfguard.errors import TfguardError
-from tfguard.fixes.edit.operations import Splice
+from tfguard.fixes.edit.operations import Splice, editable
 from tfguard.fixes.edit.splicing import apply_operations
 from tfguard.fixes.verify.baseline import summaries
 from tfguard.fixes.verify.scratch_plan import ScratchPlanner
 from tfguard.hcl.native import parse_expression
-from tfguard.hcl.syntax import Expr, Tuple, constant, elements, traversal
+from tfguard.hcl.syntax import Block, Expr, Tuple, constant, elements, traversal
 from tfguard.judge.causes.comparison import same_value
-from tfguard.overrides.overlay import FILE_NAME, entries_of, override_files, resources
+from tfguard.overrides.overlay import Overrides, resources
 from tfguard.plan.model import Change
 from tfguard.plan.values import UNKNOWN, AttributePath, at, equal, is_empty, is_inside, leaves
 from tfguard.review import Review, review
 from tfguard.settings.patterns import matches_address
-from tfguard.trace.terms import Omitted, Reference, bare, within
+from tfguard.trace.terms import Reference, within
 from tfguard.workdir.repository import base_folder, relative
 
 
 class Entry(Struct, frozen=True):
+    """One entry of an `ignore_changes` list, and what it hides."""
+
     block: str
     text: str
     place: str
@@ -33,52 +35,65 @@ class Entry(Struct, frozen=True):
     """Without the entry, one of those would be replaced."""
 
 
+class _Written(NamedTuple):
+    block: str
+    text: str
+    path: AttributePath
+    place: str
+
+
 def audit(baseline: Review, planner: ScratchPlanner) -> list[Entry]:
-    configuration, base = baseline.configuration, base_folder(baseline.directory)
-    listed: list[tuple[str, str, AttributePath, str]] = []
-    emptied = []
-    for address, _, block in resources(configuration):
-        attribute = block.lifecycle("ignore_changes")
-        if attribute and (span := attribute.expr.span) and span.file.home:
-            emptied.append(Splice(span, "[]"))
-            for item in elements(attribute.expr) if isinstance(attribute.expr, Tuple) else (attribute.expr,):
-                if item.span:
-                    place = f"{relative(span.file.home, base)}:{item.span.line}"
-                    listed.append((address, item.span.text.strip('"'), _path(item), place))
-        for own in baseline.settings.ignore_changes if block.span and not block.span.file.home else ():
-            if matches_address(own.address, address):
-                place = f"{relative(own.file, base)}:{own.line}"
-                listed += [(address, text, _path(parse_expression(text)), place) for text in own.attributes]
-    if not listed:
+    lists = {address: expr for address, _, block in resources(baseline.configuration) if (expr := _own_list(block))}
+    written = [*_in_sources(baseline, lists), *_in_settings(baseline)]
+    if not written:
         return []
 
-    files = {file.path: data for file, data in apply_operations(emptied).items()}
-    laid = override_files(configuration, entries_of(baseline.settings))[0]
+    emptied = apply_operations(Splice(expr.span, "[]") for expr in lists.values() if expr.span)
+    files = {file.path: data for file, data in emptied.items()}
     planner.lift_prevent_destroy()
-    run = planner.plan(
-        files | {path.with_name(FILE_NAME): b"" for path in laid}, "Planning a copy without ignore_changes"
-    )
+    run = planner.plan(files, "Planning a copy without ignore_changes", Overrides())
     if run.errors or not run.plan:
         raise TfguardError(f"the plan without ignore_changes fails: {summaries(run.errors)}")
-    trial = review(run.plan, baseline.stack, configuration=configuration)
+    trial = review(run.plan, baseline.stack, configuration=baseline.configuration)
     changes = defaultdict(list)
     for change in run.plan.current.values():
         if change.actions == ("update",) or change.replaces:
             changes[str(change.parsed.block)].append(change)
+    return [_judged(entry, changes[entry.block], baseline, trial) for entry in written]
 
-    entries = []
-    for address, text, path, place in listed:
-        hidden = {
-            change: paths for change in changes[address] if (paths := list(_hidden(baseline, trial, change, path)))
-        }
-        real = [change for change, paths in hidden.items() if not all(_same(trial, change, path) for path in paths)]
-        shown = real or list(hidden)
-        forced = any(is_inside(path, forcing) for c in shown for path in hidden[c] for forcing in c.forcing_paths)
-        kind: Literal["change", "spelling", "nothing"] = "change" if real else "spelling" if hidden else "nothing"
-        entries.append(
-            Entry(address, baseline.secrets.scrub(text), place, kind, tuple(c.address for c in shown), forced)
-        )
-    return entries
+
+def _own_list(block: Block) -> Expr | None:
+    attribute = block.lifecycle("ignore_changes")
+    return attribute.expr if attribute and editable(attribute.expr) else None
+
+
+def _in_sources(baseline: Review, lists: dict[str, Expr]) -> Iterator[_Written]:
+    base = base_folder(baseline.directory)
+    for address, expr in lists.items():
+        items = elements(expr) if isinstance(expr, Tuple) else (expr,)
+        for item in items:
+            if item.span and item.span.file.home:
+                place = f"{relative(item.span.file.home, base)}:{item.span.line}"
+                yield _Written(address, item.span.text.strip('"'), _path(item), place)
+
+
+def _in_settings(baseline: Review) -> Iterator[_Written]:
+    base = base_folder(baseline.directory)
+    downloaded = [address for address, _, block in resources(baseline.configuration) if not editable(block)]
+    for own in baseline.settings.ignore_changes:
+        place = f"{relative(own.file, base)}:{own.line}"
+        for address in (address for address in downloaded if matches_address(own.address, address)):
+            yield from (_Written(address, text, _path(parse_expression(text)), place) for text in own.attributes)
+
+
+def _judged(entry: _Written, changes: list[Change], baseline: Review, trial: Review) -> Entry:
+    hidden = {change: paths for change in changes if (paths := list(_hidden(baseline, trial, change, entry.path)))}
+    real = [change for change, paths in hidden.items() if not all(_same(trial, change, path) for path in paths)]
+    shown = real or list(hidden)
+    forced = any(is_inside(path, forcing) for it in shown for path in hidden[it] for forcing in it.forcing_paths)
+    kind: Literal["change", "spelling", "nothing"] = "change" if real else "spelling" if hidden else "nothing"
+    addresses = tuple(change.address for change in shown)
+    return Entry(entry.block, baseline.secrets.scrub(entry.text), entry.place, kind, addresses, forced)
 
 
 def _path(item: Expr) -> AttributePath:
@@ -102,7 +117,7 @@ def _hidden(baseline: Review, trial: Review, change: Change, path: AttributePath
             term = trial.tracer.argument(change.parsed, inner, change.after)
             upstream = (trial.plan.current.get(str(reference.address)) for reference in within(term, Reference))
             unmasked = (baseline.plan.current.get(other.address) for other in upstream if other and other.replaces)
-            if isinstance(bare(term), Omitted) or any(other and other.keeps_object for other in unmasked):
+            if trial.tracer.is_omitted(term) or any(other and other.keeps_object for other in unmasked):
                 continue
         yield inner
 

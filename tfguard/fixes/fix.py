@@ -1,7 +1,7 @@
 """From a judged plan to a patch, with what it does and what it leaves."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,17 +11,22 @@ from tfguard.fixes.edit.diff import patch_base, render_diff
 from tfguard.fixes.edit.operations import IgnoreInSettings, Operations, Splice, place_of
 from tfguard.fixes.edit.patch import Patch, patch_of
 from tfguard.fixes.edit.secret_lines import Exposure
-from tfguard.fixes.remedies.candidates import Need, state_address
+from tfguard.fixes.remedies.candidate import Choice
 from tfguard.fixes.remedies.hardening import hardening
+from tfguard.fixes.remedies.keeping import objects_to_keep
 from tfguard.fixes.search import Search
+from tfguard.fixes.verify.comparison import state_address
 from tfguard.fixes.verify.scratch_plan import ScratchPlanner
+from tfguard.fixes.verify.screening import listed
+from tfguard.hcl.syntax import Span
+from tfguard.judge.assessment import Assessment
 from tfguard.plan.address import parse_address
 from tfguard.review import Review
 from tfguard.workdir.repository import base_folder, relative
 
 
-class Fix(Struct, frozen=True):
-    """One edit, and the objects that it is made for."""
+class ShownEdit(Struct, frozen=True):
+    """One edit of the patch, and the objects that it is made for."""
 
     addresses: tuple[str, ...]
     summary: str
@@ -31,121 +36,158 @@ class Fix(Struct, frozen=True):
     """Who else gets the edit."""
 
 
-class Left(Struct, frozen=True):
-    finding: Finding
+class Unpatched(Struct, frozen=True):
+    """An object that is blocked or was to be kept, and that the patched configuration still removes."""
+
+    address: str
+    verdict: str
     why: str
+    finding: Finding | None
+    can_try_keep: bool
 
 
-class Cure(Struct, frozen=True):
+class PatchReport(Struct, frozen=True):
+    """A patch, and all that the user is told about it."""
+
     patch: Patch
     base: Path
     diff: bytes | None
     """None if it would show a secret."""
-    fixes: tuple[Fix, ...]
-    cured: int
-    """How many blocked replacements the patch ends, followers included."""
-    left: tuple[Left, ...]
+    edits: tuple[ShownEdit, ...]
+    kept: int
+    """How many objects it saves from removal, followers included."""
+    unpatched: tuple[Unpatched, ...]
     verified: bool
 
 
 _WHY_NOT = {
-    "genuine": "the configuration asks for a new object, and no patch should hide that",
-    "requested": "it follows a replacement that -replace asked for",
+    "genuine": "it looks like a real change, and no patch hides that unless you say so",
+    "requested": "it follows a replacement that was asked for",
     "unproven": "it may be a real change, and no edit would settle that without hiding it",
 }
 WITHHELD = "its patch would show a secret that stands next to the edit; `tfguard fix --write` makes the edit unseen"
 
 
-def cure(
-    review: Review, planner: ScratchPlanner | None, *, writing: bool, automatic: bool = False, harden: bool = False
-) -> Cure:
+def find_patch(
+    review: Review,
+    planner: ScratchPlanner | None,
+    *,
+    writing: bool,
+    keep: Sequence[str] = (),
+    automatic: bool = False,
+    harden: bool = False,
+) -> PatchReport:
     """Without a planner nothing is verified. Unless `writing`, an edit is left out if its diff would show a secret."""
-    search, exposure = Search(review, automatic), Exposure(review)
-    if planner:
-        search.verify(planner)
+    named = objects_to_keep(review, keep) if keep else None
+    search = Search(review, planner, named, automatic=automatic)
+    search.verify()
     if harden:
-        search.add_extras(hardening(review, _cured(search, planner)))
-        if planner and search.extras:
-            search.verify(planner)
+        search.hardening = list(hardening(review, _saved(review, search)))
+        if search.hardening:
+            search.verify()
+    patch, diff = _showable(review, search, writing)
+
+    saved, base = _saved(review, search), patch_base(patch, base_folder(review.directory))
+    findings = {item.assessment.change: item.finding for item in review.judged}
+    at_stake = {item.assessment.change: item.assessment for item in review.judged if item.finding.blocked}
+    at_stake |= {item.change: item for item in named or ()}
+    to_keep = {item.change for item in named or ()}
+    unpatched = tuple(
+        _unpatched(
+            item, findings.get(change), search.given_up.get(state_address(change)), change in to_keep, bool(keep)
+        )
+        for change, item in at_stake.items()
+        if change.deposed or state_address(change) not in saved
+    )
+    edits = tuple(_shown_edits(review, search, base))
+    return PatchReport(patch, base, diff, edits, len(at_stake) - len(unpatched), unpatched, planner is not None)
+
+
+def _showable(review: Review, search: Search, writing: bool) -> tuple[Patch, bytes | None]:
+    exposure = Exposure(review)
 
     def diff_of(patch: Patch) -> bytes | None:
         return render_diff(patch, patch_base(patch, base_folder(review.directory)), exposure.shows_secret)
 
     while (diff := diff_of(patch := patch_of(review, search.operations))) is None and not writing:
-        bundles = {need.options[0].operations for need in search.chosen}
-        showing = {bundle for bundle in bundles if diff_of(patch_of(review, bundle)) is None} or bundles
-        search.withdraw([need for need in search.chosen if need.options[0].operations in showing], WITHHELD)
-        if planner:
-            search.verify(planner)
-
-    cured = _cured(search, planner)
-    blocked = [(item.assessment, item.finding) for item in review.judged if item.finding.blocked]
-    left = tuple(
-        Left(finding, _why(finding, search.given_up.get(state_address(item))))
-        for item, finding in blocked
-        if finding.deposed or state_address(item) not in cured
-    )
-    base = patch_base(patch, base_folder(review.directory))
-    return Cure(
-        patch, base, diff, tuple(_fixes(review, search.chosen, base)), len(blocked) - len(left), left, bool(planner)
-    )
+        edits = {choice.current.operations for choice in search.chosen}
+        showing = {edit for edit in edits if diff_of(patch_of(review, edit)) is None} or edits
+        search.withdraw([choice for choice in search.chosen if choice.current.operations in showing], WITHHELD)
+        search.verify()
+    return patch, diff
 
 
-def _cured(search: Search, planner: ScratchPlanner | None) -> set[str]:
-    review = search.baseline
+def _saved(review: Review, search: Search) -> set[str]:
+    """The state addresses of the objects that the patch no longer lets the plan remove."""
     if not search.operations:
         return set()
-    if planner and search.trial:
-        blocked = {state_address(item.assessment) for item in search.trial.judged if item.finding.blocked}
-        return set(map(state_address, review.assessments)) - blocked
-    roots = {item.change.address for item in review.assessments if search.needs.get(state_address(item))}
-    return {
-        address
-        for item in review.assessments
-        if (address := state_address(item)) in search.needs and item.root in roots
-    }
+    if search.verified:
+        changes = search.verified.plan.current.values()
+        return {state_address(change) for change in changes if change.keeps_object} | search.choices.keys()
+    patched = {address for address, choices in search.choices.items() if choices}
+    roots = {item.change.address for item in review.assessments if state_address(item.change) in patched}
+    followers = {state_address(item.change) for item in review.assessments if item.root in roots}
+    return patched | (followers & search.choices.keys())
 
 
-def _why(finding: Finding, failure: str | None) -> str:
+def _unpatched(item: Assessment, finding: Finding | None, failure: str | None, named: bool, keeping: bool) -> Unpatched:
     if failure:
-        return failure
-    if finding.action == "destroy":
-        return "a protect block forbids destroying it"
-    if finding.root != finding.address and finding.verdict != "requested":
-        return f"it follows {finding.root}"
-    return _WHY_NOT.get(finding.verdict, "tfguard has no edit for this cause")
+        why = failure
+    elif item.root != item.change.address and item.verdict != "requested":
+        why = f"it follows {item.root}"
+    elif named:
+        why = "tfguard has no edit that would keep it"
+    elif keeping:
+        why = "--keep does not name it"
+    elif item.action == "destroy":
+        why = "the configuration no longer declares it"
+    else:
+        why = _WHY_NOT.get(item.verdict, "tfguard has no edit for this cause")
+    can_try_keep = not named and item.root == item.change.address and not item.change.deposed and why != WITHHELD
+    return Unpatched(item.change.address, item.verdict, why, finding, can_try_keep)
 
 
-def _fixes(review: Review, needs: list[Need], base: Path) -> Iterator[Fix]:
-    groups: dict[Operations, list[Need]] = {}
-    for need in needs:
-        if need.options[0].operations:
-            groups.setdefault(need.options[0].operations, []).append(need)
-    instances = Counter(change.parsed.block for change in review.plan.current.values())
-    calls = Counter(module.folder for _, module in review.configuration.walk())
+def _shown_edits(review: Review, search: Search, base: Path) -> Iterator[ShownEdit]:
+    groups: dict[Operations, list[Choice]] = {}
+    for choice in search.chosen:
+        if choice.current.operations:
+            groups.setdefault(choice.current.operations, []).append(choice)
+    reach = _Reach(review)
     for operations, group in groups.items():
-        option, addresses = group[0].options[0], tuple(dict.fromkeys(need.address for need in group))
+        candidate, addresses = group[0].current, tuple(dict.fromkeys(choice.address for choice in group))
         spans = [span for span in map(place_of, operations) if span and span.file.home]
-        block = parse_address(addresses[0]).block
-        declaration = review.configuration.declaration(block)
-        own = declaration.span if declaration else None
-        reach = []
-        in_block = not spans or any(
-            own and span.file is own.file and own.start <= span.start < own.end for span in spans
-        )
-        if in_block and group[0].path and (others := instances[block] - len(addresses)) > 0:
-            reach.append(f"also reaches {others} other instance{'s' * (others > 1)} of this block")
-        if (
-            folders := {span.file.path.parent for span in spans if span.file.path.parent != review.directory}
-            & calls.keys()
-        ):
-            more = max(calls[folder] for folder in folders) - 1
-            here = f"{more} other call{'s' * (more > 1)} here and " * bool(more)
-            reach.append(f"is in a module, so it reaches {here}any other stack that calls it")
-            if any(isinstance(item, Splice) and item.text.startswith("for_each") for item in operations):
-                reach.append("such a stack needs moved blocks of its own")
-        if isinstance(operations[0], IgnoreInSettings):
-            reach.append("is laid over a downloaded module, which plain Terraform would not see")
-        first = max(spans, key=lambda span: span.end > span.start) if spans else None
+        first = max(spans, key=lambda span: span.end > span.start, default=None)
         place = f"{relative(first.file.home, base)}:{first.line}" if first and first.file.home else ".tfguard.hcl"
-        yield Fix(addresses, review.secrets.scrub(option.summary), option.masking, place, "; ".join(reach))
+        notes = list(reach.notes(group[0], len(addresses), spans))
+        if others := search.screening.others(candidate):
+            notes.append(f"is in text that is also read by {listed(others)}; plan there too before you merge it")
+        yield ShownEdit(addresses, review.secrets.scrub(candidate.summary), candidate.masking, place, "; ".join(notes))
+
+
+class _Reach:
+    """Says what else in this stack gets an edit."""
+
+    def __init__(self, review: Review) -> None:
+        self._review = review
+        self._instances = Counter(change.parsed.block for change in review.plan.current.values())
+        self._calls = Counter(module.folder for calls, module in review.configuration.walk() if calls)
+
+    def notes(self, choice: Choice, objects: int, spans: list[Span]) -> Iterator[str]:
+        """Each completes "the edit …"."""
+        block, operations = parse_address(choice.address).block, choice.current.operations
+        declaration = self._review.configuration.declaration(block)
+        own = declaration.span if declaration else None
+        in_block = any(own and span.file is own.file and own.start <= span.start < own.end for span in spans)
+        if (in_block or not spans) and choice.path and (others := self._instances[block] - objects) > 0:
+            yield f"also reaches {counted(others, 'other instance')} of this block"
+        if calls := max((self._calls[span.file.path.parent] for span in spans), default=0):
+            here = f"{counted(calls - 1, 'other call')} here and " if calls > 1 else ""
+            yield f"is in a module, so it reaches {here}any other stack that calls it"
+            if any(isinstance(item, Splice) and item.text.startswith("for_each") for item in operations):
+                yield "such a stack needs moved blocks of its own"
+        if isinstance(operations[0], IgnoreInSettings):
+            yield "is laid over a downloaded module, which plain Terraform would not see"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -1,20 +1,26 @@
-"""Finds a set of edits that a real plan confirms: all best options at once, then the next of whichever failed."""
+"""Finds a set of candidates that a real plan confirms.
+
+Each round plans the first candidate of every choice at once. If that plan does harm, the candidates to blame give way
+to the next. If it still removes an object, that object's candidates give way, or a cause that they uncovered gets a
+choice of its own. The search ends with the first plan that does neither.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from tfguard.fixes.edit.operations import Operation, Operations, place_of
+from tfguard.fixes.edit.operations import Operation, Operations
 from tfguard.fixes.edit.patch import patch_of
 from tfguard.fixes.edit.splicing import overlapping
-from tfguard.fixes.remedies.candidates import Need, Needs, state_address
+from tfguard.fixes.remedies.candidate import Choice
+from tfguard.fixes.remedies.candidates import Candidates
 from tfguard.fixes.verify.baseline import summaries
-from tfguard.fixes.verify.expectations import Expectations, identity
+from tfguard.fixes.verify.comparison import Comparison, state_address
+from tfguard.fixes.verify.intent import Intents
+from tfguard.fixes.verify.other_stacks import OtherStacks
 from tfguard.fixes.verify.scratch_plan import ScratchPlanner
-from tfguard.fixes.verify.wanted_changes import spans_read, touches
-from tfguard.hcl.syntax import Span
+from tfguard.fixes.verify.screening import Screening
 from tfguard.judge.assessment import Assessment
-from tfguard.plan.address import parse_address
-from tfguard.plan.model import Plan
+from tfguard.plan.model import Change, Plan
 from tfguard.plan.values import is_inside
 from tfguard.policy import Verdict
 from tfguard.review import Review, review
@@ -22,213 +28,210 @@ from tfguard.terraform.planning import PlanRun
 
 _MOST_PLANS = 30
 
+Harm = dict[str, str]
+"""What is wrong with a patched plan, by the address concerned, or by "" if there is none."""
+
 
 class Search:
-    def __init__(self, baseline: Review, automatic: bool) -> None:
-        self.baseline = baseline
-        self.needs: dict[str, list[Need]] = {}
+    """The choices for each object that a patch should keep. With no planner, their first candidates are the patch."""
+
+    def __init__(
+        self, baseline: Review, planner: ScratchPlanner | None, kept: Sequence[Assessment] | None, *, automatic: bool
+    ) -> None:
+        """`kept` are the objects that `--keep` names. With None, the patch is for what nobody asked for."""
+        self.choices: dict[str, list[Choice]] = {}
         """By the object's address in the state. An object that only follows another has none."""
+        self.hardening: list[Choice] = []
+        """Edits that keep nothing. They are tried once the rest is verified, so only they can then be at fault."""
         self.given_up: dict[str, str] = {}
-        self.trial: Review | None = None
-        """The last patched plan, if it had no fault."""
-        self._automatic = automatic
-        self._expectations = Expectations(baseline.plan)
-        self.extras: list[Need] = []
-        """Edits that cure nothing. They are tried once the cures are verified, and only they can then be at fault."""
-        needs = Needs(baseline, automatic)
-        roots = {finding.root for finding in baseline.report.findings if finding.blocked}
-        for item in baseline.judged:
-            assessment, finding = item.assessment, item.finding
-            # A moved step may pass by itself, and still be why its followers are replaced.
-            wanted = finding.blocked or (assessment.action == "move" and finding.address in roots)
-            if wanted and not finding.deposed and assessment.verdict not in (Verdict.GENUINE, Verdict.REQUESTED):
-                self.needs[state_address(assessment)] = needs.of(assessment)
-        self._weed()
+        """Why there is no patch for an object."""
+        self.verified: Review | None = None
+        """The patched plan, once one has passed."""
+        self._baseline = baseline
+        self._planner = planner
+        self._kept = {state_address(item.change) for item in kept or ()}
+        self._intents = Intents(baseline, kept or (), verifying=planner is not None)
+        other_stacks = OtherStacks(baseline.stack, may_ask=planner is not None)
+        self.screening = Screening(self._intents, other_stacks, automatic=automatic)
+        self._comparison = Comparison(baseline.plan)
+        self._has_control = False
+
+        candidates = Candidates(baseline, self._kept)
+        for assessment in _unasked(baseline, automatic) if kept is None else kept:
+            found = self.choices.setdefault(state_address(assessment.change), [])
+            found += map(self.screening.screen, candidates.choices(assessment))
+        self._settle()
 
     @property
-    def chosen(self) -> list[Need]:
-        return [need for needs in self.needs.values() for need in needs] + self.extras
+    def chosen(self) -> list[Choice]:
+        return [choice for choices in self.choices.values() for choice in choices] + self.hardening
 
     @property
     def operations(self) -> list[Operation]:
         return _operations(self.chosen)
 
-    def add_extras(self, extras: Iterable[Need]) -> None:
-        self.extras = list(extras)
+    def withdraw(self, choices: Iterable[Choice], why: str) -> None:
+        for choice in choices:
+            choice.candidates, choice.failure = [], why
+        self._settle()
 
-    def withdraw(self, needs: Iterable[Need], why: str) -> None:
-        for need in needs:
-            need.options, need.failure = [], why
-        self._weed()
-
-    def drop(self, addresses: Iterable[str], why: str) -> None:
-        for address in addresses:
-            del self.needs[address]
-            self.given_up[address] = why
-
-    def verify(self, planner: ScratchPlanner) -> None:
-        self.trial = None
-        if not self._skip_empty():
+    def verify(self) -> None:
+        """Afterwards the chosen candidates, if any are left, have passed a plan together."""
+        self.verified = None
+        if self._planner is None:
             return
-        self._planner = planner
-        limit = planner.plans + _MOST_PLANS
-        while self._skip_empty():
-            run = self._plan(self.chosen)
-            unexplained = not any(error.address for error in run.errors)
-            if unexplained and not self._expectations.controlled and self._faults(run, self.chosen):
-                self._expectations = Expectations(planner.control(), self.baseline.plan)
-            if planner.plans > limit:
+        limit = self._planner.plans + _MOST_PLANS
+        while self.operations and self.verified is None:
+            if self._planner.plans >= limit:
                 self.withdraw(self.chosen, f"no set of edits held after {_MOST_PLANS} plans")
-            elif faults := self._faults(run, self.chosen):
-                for need, fault in self._culprits(run, faults).items():
-                    _advance(need, fault)
-            elif run.plan and self._all_cured(run.plan):
                 return
-            self._weed()
+            run, harm = self._try(self.chosen)
+            if harm:
+                for choice, why in self._to_blame(run, harm).items():
+                    choice.advance(why)
+            elif run.plan:
+                self._take_stock(run.plan)
+            self._settle()
 
-    def _plan(self, needs: Sequence[Need]) -> PlanRun:
-        patch = patch_of(self.baseline, _operations(needs))
-        return self._planner.plan(patch.as_planned, "Checking the patch with a new plan")
-
-    def _skip_empty(self) -> bool:
-        """Waiting for another cure makes no sense when none is being tried."""
-        while self.chosen and not self.operations:
-            for need in self.chosen:
-                _advance(need, "")
-            self._weed()
-        return bool(self.operations)
-
-    def _weed(self) -> None:
-        """Give up on objects with an unmet need, and move on from options that want the same bytes."""
-        self.extras = [need for need in self.extras if need.options]
+    def _settle(self) -> None:
+        """Until the first candidates can stand in one patch: gives up what has none, and moves on from clashes."""
         while True:
-            for address, needs in list(self.needs.items()):
-                if spent := [need for need in needs if not need.options]:
-                    self.drop([address], spent[0].failure)
-            clashing = overlapping(self.operations)
-            if not clashing:
+            self.hardening = [choice for choice in self.hardening if choice.candidates]
+            for address, choices in list(self.choices.items()):
+                if spent := next((choice for choice in choices if not choice.candidates), None):
+                    self._give_up(address, spent.failure)
+            if clashing := overlapping(self.operations):
+                for choice in self.chosen:
+                    if not clashing.isdisjoint(choice.current.operations):
+                        choice.advance("instances need different edits of the same text")
+            elif self.chosen and not self.operations:
+                for choice in self.chosen:
+                    choice.advance("")  # Each waits for another's edit, and there is none.
+            else:
                 return
-            for need in self.chosen:
-                if not clashing.isdisjoint(need.options[0].operations):
-                    _advance(need, "instances need different edits of the same text")
 
-    def _faults(self, run: PlanRun, needs: Sequence[Need]) -> dict[str, str]:
-        """By the address concerned, or by "" if there is none."""
+    def _give_up(self, address: str, why: str) -> None:
+        del self.choices[address]
+        self.given_up[address] = why
+
+    def _try(self, choices: Sequence[Choice]) -> tuple[PlanRun, Harm]:
+        assert self._planner
+        patch = patch_of(self._baseline, _operations(choices))
+        run = self._planner.plan(patch.as_planned, "Checking the patch with a new plan", patch.overrides)
+        harm = self._harm(run, choices)
+        if harm and not self._has_control and not any(error.address for error in run.errors):
+            # It may be the copy's doing and not the patch's.
+            self._comparison, self._has_control = Comparison(self._planner.control(), self._baseline.plan), True
+            harm = self._harm(run, choices)
+        return run, harm
+
+    def _harm(self, run: PlanRun, choices: Sequence[Choice]) -> Harm:
         if run.errors or not run.plan:
             return {error.address or "": f"the patched plan fails: {summaries([error])}" for error in run.errors}
-        causes = (need.cause for need in needs if need.cause)
-        respellings = {
-            it.planned: it.stored for it in causes if isinstance(it.planned, str) and isinstance(it.stored, str)
-        }
-        reordered = {need.address for need in self.extras}
-        # An object that is still replaced is not cured, which is another matter than harm done to the rest.
-        uncured = {c.address for c in run.plan.changes if not c.keeps_object and identity(c)[0] in self.needs}
-        effects = self._expectations.side_effects(run.plan, respellings, reordered)
-        return {
-            address: f"the patch would also {what} {address}" for address, what in effects if address not in uncured
-        }
+        faults = self._comparison.faults(run.plan, self._intents.of(choices))
+        return {address: f"the patch would also {what} {address}" for address, what in faults}
 
-    def _culprits(self, run: PlanRun, faults: dict[str, str]) -> dict[Need, str]:
-        suspects: dict[Operations, list[Need]] = defaultdict(list)
-        for need in self.extras or self.chosen:
-            if need.options[0].operations:
-                suspects[need.options[0].operations].append(need)
-        blamed = self._blame_errors(run, suspects) if run.errors else self._blame_effects(run.plan, faults, suspects)
-        if blamed:
-            return blamed
-        # Nothing points at an edit, so find the first that spoils the plan, by halves.
-        groups = list(suspects.values())
-        settled = [need for needs in self.needs.values() for need in needs] if self.extras else []
-        low, high, fault = 0, len(groups) - 1, next(iter(faults.values()))
+    def _to_blame(self, run: PlanRun, harm: Harm) -> dict[Choice, str]:
+        by_edit: dict[Operations, list[Choice]] = defaultdict(list)
+        for choice in self.hardening or self.chosen:
+            if choice.current.operations:
+                by_edit[choice.current.operations].append(choice)
+        groups = list(by_edit.values())
+        return self._plainly_to_blame(run, groups, harm) or self._first_to_harm(groups, harm)
+
+    def _plainly_to_blame(self, run: PlanRun, groups: list[list[Choice]], harm: Harm) -> dict[Choice, str]:
+        """An edit for an object that fails to plan, or the only edit that a harmed block reads."""
+        current = run.plan.current if run.plan else {}
+        by_block = {str(current[name].parsed.block) if name in current else name: why for name, why in harm.items()}
+        suspects: dict[str, list[list[Choice]]] = defaultdict(list)
+        for group in groups:
+            blocks = {reader.block for choice in group for reader in self._intents.readers(choice)}
+            if run.errors:
+                blocks |= {choice.address for choice in group}
+            for block in blocks & by_block.keys():
+                suspects[block].append(group)
+        return {choice: by_block[block] for block, found in suspects.items() if len(found) == 1 for choice in found[0]}
+
+    def _first_to_harm(self, groups: list[list[Choice]], harm: Harm) -> dict[Choice, str]:
+        """Found by halves."""
+        settled = [choice for choices in self.choices.values() for choice in choices] if self.hardening else []
+        low, high = 0, len(groups) - 1
         while low < high:
             middle = (low + high) // 2
-            tried = [*settled, *(need for group in groups[: middle + 1] for need in group)]
-            if found := self._faults(self._plan(tried), tried):
-                high, fault = middle, next(iter(found.values()))
+            _, found = self._try([*settled, *(choice for group in groups[: middle + 1] for choice in group)])
+            if found:
+                high, harm = middle, found
             else:
                 low = middle + 1
-        return dict.fromkeys(groups[low], fault)
+        return dict.fromkeys(groups[low], next(iter(harm.values())))
 
-    def _blame_errors(self, run: PlanRun, suspects: dict[Operations, list[Need]]) -> dict[Need, str]:
-        errors = {error.address: error for error in run.errors if error.address}
-        blamed: dict[Need, str] = {}
-        for group in suspects.values():
-            for need in group:
-                if error := errors.get(need.address) or errors.get(str(parse_address(need.address).block)):
-                    blamed |= dict.fromkeys(group, f"the patched plan fails: {summaries([error])}")
-                    break
-        return blamed
+    def _take_stock(self, plan: Plan) -> None:
+        """After a plan that does no harm: accepts it, or chooses what to try for the objects that it still removes."""
+        trial = review(plan, self._baseline.stack, configuration=self._baseline.configuration)
+        left = [state_address(change) for change in plan.current.values() if self._still_removes(change)]
+        assessed = {state_address(item.change): item for item in trial.assessments if not item.change.deposed}
+        candidates = Candidates(trial, self._kept)
+        moved_on = [self._move_on(address, assessed.get(address), candidates) for address in left]
+        if any(moved_on):
+            return
+        # What is left follows an object for which there is no patch. Without its own edits, the patch is a new one.
+        if not any(self.choices[address] for address in left):
+            self.verified = trial
+        for address in left:
+            self._give_up(address, "")
 
-    def _blame_effects(
-        self, plan: Plan | None, faults: dict[str, str], suspects: dict[Operations, list[Need]]
-    ) -> dict[Need, str]:
-        """An edit is to blame if it lies in an expression that a disturbed object reads."""
-        tracer, blamed = self.baseline.tracer, dict[Need, str]()
-        read: dict[tuple[Span, bool], str] = {}
-        for address, fault in list(faults.items())[:200]:
-            if plan and address in plan.current:
-                read |= dict.fromkeys(spans_read(tracer, tracer.arguments(plan.current[address].parsed)), fault)
-        for operations, group in suspects.items():
-            for edited in filter(None, map(place_of, operations)):
-                if fault := next((fault for place, fault in read.items() if touches(edited, *place)), ""):
-                    blamed |= dict.fromkeys(group, fault)
-        # A disturbed object may read several edits, its own cure among them; only a lone suspect is sure.
-        return blamed if len({need.options[0].operations for need in blamed}) <= len(faults) else {}
-
-    def _all_cured(self, plan: Plan) -> bool:
-        base = self.baseline
-        trial = review(plan, base.stack, configuration=base.configuration)
-        judged = {state_address(item): item for item in trial.assessments if not item.change.deposed}
-        left = [identity(change)[0] for change in plan.changes if not change.keeps_object and not change.deposed]
-        left = [address for address in left if address in self.needs]
-        needs = Needs(trial, self._automatic)
-        progress = [self._carry_on(address, judged.get(address), needs) for address in left]
-        if any(progress):
+    def _still_removes(self, change: Change) -> bool:
+        choices = self.choices.get(state_address(change))
+        if choices is None or change.keeps_object:
             return False
-        unpatched = not any(self.needs[address] for address in left)
-        self.drop(left, "")
-        self.trial = trial if unpatched else None
-        return unpatched
+        return not (change.actions == ("forget",) and any(choice.current.forgets for choice in choices))
 
-    def _carry_on(self, address: str, assessment: Assessment | None, needs: Needs) -> bool:
-        """Choose the next thing to try for an object that is still destroyed. False if that lies upstream."""
-        own = self.needs[address]
-        fresh = needs.of(assessment) if assessment and assessment.action == "replace" else []
-        if assessment and assessment.action == "replace" and not fresh:
+    def _move_on(self, address: str, assessment: Assessment | None, candidates: Candidates) -> bool:
+        """Chooses the next thing to try for an object that is still removed. False if its cause lies upstream."""
+        tried = self.choices[address]
+        if assessment is None or assessment.action != "replace" or any(choice.current.guessed for choice in tried):
+            for choice in tried:
+                choice.advance("no edit that was tried keeps it")
+            return bool(tried)
+        if not (fresh := candidates.choices(assessment)):
             return False
-        revealed = all(need.options[0].reveals for need in own)
-        waiting = any(not need.options[0].operations for need in own)
-        if assessment and assessment.verdict is Verdict.GENUINE and revealed and not waiting:
-            self.drop([address], "with the edit made, the plan shows a real change")
+        only_revealed = all(choice.current.keeps_values and choice.current.operations for choice in tried)
+        if assessment.verdict is Verdict.GENUINE and only_revealed and address not in self._kept:
+            self._give_up(address, "with the edit made, the plan shows a real change")
             return True
-        failed, added = [] if fresh else own, []
-        for need in fresh:
-            same = [
-                old for old in own if old.path and (is_inside(need.path, old.path) or is_inside(old.path, need.path))
-            ]
-            if (
-                same
-                and same[-1].options[0].reveals
-                and need.cause
-                and same[-1].cause
-                and need.cause.policy != same[-1].cause.policy
-            ):
-                same = []
-            failed += same[-1:]
-            added += [] if same else [need]
-        for need in dict.fromkeys(failed):
-            _advance(need, "no edit that was tried stops the replacement")
-        for need in added:
-            need.failure = "curing one cause uncovers another, for which there is no patch"
-        self.needs[address] = [*own, *added]
-        return bool(failed or added)
+
+        earlier = {choice: _earlier_attempt(choice, tried) for choice in fresh}
+        for failed in dict.fromkeys(filter(None, earlier.values())):
+            failed.advance("no edit that was tried stops the replacement")
+        for uncovered in (choice for choice in fresh if earlier[choice] is None):
+            uncovered.failure = uncovered.failure or "ending one cause uncovers another, for which there is no patch"
+            tried.append(self.screening.screen(uncovered))
+        return True
 
 
-def _operations(needs: Iterable[Need]) -> list[Operation]:
-    bundles = {id(need.options[0].operations): need.options[0].operations for need in needs}
-    return [operation for bundle in bundles.values() for operation in bundle]
+def _unasked(baseline: Review, automatic: bool) -> Iterable[Assessment]:
+    """What `tfguard fix` patches when it is told nothing more. Unasked, that is only what is proven the same."""
+    verdicts = (Verdict.SPURIOUS,) if automatic else (Verdict.SPURIOUS, Verdict.AVOIDABLE, Verdict.UNPROVEN)
+    roots = {finding.root for finding in baseline.report.findings if finding.blocked}
+    for item in baseline.judged:
+        # A moved step may pass by itself, and still be why its followers are replaced.
+        in_the_way = item.finding.blocked or (item.assessment.action == "move" and item.finding.address in roots)
+        if in_the_way and not item.finding.deposed and item.assessment.verdict in verdicts:
+            yield item.assessment
 
 
-def _advance(need: Need, failure: str) -> None:
-    need.options.pop(0)
-    need.failure = failure or need.failure
+def _earlier_attempt(fresh: Choice, tried: list[Choice]) -> Choice | None:
+    """The choice that was meant to end this very cause. An edit that keeps values may uncover another on its path."""
+    for old in reversed(tried):
+        same_cause = bool(old.cause and fresh.cause and old.cause.policy == fresh.cause.policy)
+        if not (old.path and fresh.path):
+            if same_cause and old.path == fresh.path:
+                return old
+        elif is_inside(fresh.path, old.path) or is_inside(old.path, fresh.path):
+            return old if same_cause or not old.current.keeps_values else None
+    return None
+
+
+def _operations(choices: Iterable[Choice]) -> list[Operation]:
+    edits = {id(choice.current.operations): choice.current.operations for choice in choices}
+    return [operation for edit in edits.values() for operation in edit]

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from tfguard.workdir.repository import folders_below, repository_root, terragrunt_copy, terragrunt_digest, unit_folder
+from tfguard.workdir.repository import terragrunt_copy, terragrunt_source, unit_folder
 
 
 class Homes:
+    """Finds the original of each file of one stack."""
+
     def __init__(self, directory: Path, data_dir: Path) -> None:
         self._directory = directory
         self._downloads = data_dir / "modules"
@@ -31,7 +33,4 @@ class Homes:
 
     @cached_property
     def _source(self) -> Path | None:
-        """The copy is named after its source's URL, so a local source is found however terragrunt.hcl builds it."""
-        name = self._copy and self._copy.name
-        folders = folders_below(repository_root(self._unit) or self._unit.parent.parent)
-        return next((folder for folder in folders if terragrunt_digest(folder.as_uri()) == name), None)
+        return terragrunt_source(self._directory)

@@ -10,7 +10,7 @@ from tfguard.fixes.edit.literals import literal
 from tfguard.fixes.edit.operations import AddBlock, IgnoreInSettings, Operation
 from tfguard.fixes.edit.splicing import apply_operations
 from tfguard.hcl.syntax import File
-from tfguard.overrides.overlay import entries_of, override_files
+from tfguard.overrides.overlay import Overrides, entries_of, overrides_for
 from tfguard.review import Review
 from tfguard.settings.model import FILE_NAME
 from tfguard.workdir.repository import unit_folder
@@ -18,13 +18,15 @@ from tfguard.workdir.writes import write_all
 
 
 class Patch(Struct, frozen=True):
+    """The new contents of each file that it edits."""
+
     edited: dict[File, bytes]
-    overrides: dict[Path, bytes]
-    """What tfguard will lay over downloaded modules once the settings are patched."""
+    overrides: Overrides | None
+    """What tfguard will lay over downloaded modules once the settings are patched. None if they are not."""
 
     @property
     def as_planned(self) -> dict[Path, bytes]:
-        return {file.path: data for file, data in self.edited.items()} | self.overrides
+        return {file.path: data for file, data in self.edited.items()}
 
     def write(self) -> None:
         homes = {file.home: file for file in self.edited if file.home}
@@ -36,16 +38,17 @@ def patch_of(review: Review, operations: Iterable[Operation]) -> Patch:
     operations = list(dict.fromkeys(operations))
     entries = [(item.address, item.entry) for item in operations if isinstance(item, IgnoreInSettings)]
     if not entries:
-        return Patch(apply_operations(operations), {})
+        return Patch(apply_operations(operations), None)
     by_address = defaultdict(list)
     for address, entry in entries:
         by_address[address].append(entry)
     path = unit_folder(review.directory) / FILE_NAME
     file = File(path, path.read_bytes() if path.exists() else b"", path.resolve())
-    text = "\n" * (not file.data.endswith(b"\n")) + "".join(
+    text = "" if file.data.endswith(b"\n") else "\n"
+    text += "".join(
         f"\nignore_changes {literal(address)} {{\n  attributes = {literal(listed)}\n"
         '  reason     = "a needless replacement in a downloaded module"\n}\n'
         for address, listed in by_address.items()
     )
-    overrides, _ = override_files(review.configuration, [*entries_of(review.settings), *entries])
+    overrides = overrides_for(review.configuration, [*entries_of(review.settings), *entries])
     return Patch(apply_operations([*operations, AddBlock(file, len(file.data), text)]), overrides)

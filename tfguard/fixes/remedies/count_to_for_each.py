@@ -18,7 +18,7 @@ from tfguard.plan.values import IDENTIFIER, Value
 from tfguard.trace.tracer import Tracer
 
 
-class _Slot(Struct, frozen=True):
+class Slot(Struct, frozen=True):
     """A counted block in one module instance."""
 
     module: ModulePath
@@ -34,6 +34,8 @@ class _Slot(Struct, frozen=True):
 
 
 class _Keying(Struct, frozen=True):
+    """How one counted block gets its keys."""
+
     block: Block
     items: Expr
     """The list that the block is counted over."""
@@ -43,25 +45,27 @@ class _Keying(Struct, frozen=True):
 
 
 class Rekeyer:
+    """Converts the shifted blocks of the user's own modules."""
+
     def __init__(self, tracer: Tracer, secrets: Secrets, mover: Mover, moves: dict[Address, Address]) -> None:
         self._tracer = tracer
         self._secrets = secrets
         self._mover = mover
-        self._shifts: dict[_Slot, dict[int, int]] = defaultdict(dict)
+        self._shifts: dict[Slot, dict[int, int]] = defaultdict(dict)
         for old, new in moves.items():
-            if shift := _shift(old, new):
+            if shift := shift_of(old, new):
                 self._shifts[shift[0]][shift[1]] = shift[2]
         self._bundles: dict[Module | None, Operations] = {}
 
-    def options(self, old: Address, new: Address) -> Iterator[Operations]:
+    def edits(self, old: Address, new: Address) -> Iterator[Operations]:
         """All shifted blocks of a module are converted together, since they refer to each other by index."""
-        if shift := _shift(old, new):
+        if shift := shift_of(old, new):
             module = self._module(shift[0])
             if module not in self._bundles:
                 self._bundles[module] = tuple(self._convert(shift[0].calls))
             yield from filter(None, [self._bundles[module]])
 
-    def _module(self, slot: _Slot) -> Module | None:
+    def _module(self, slot: Slot) -> Module | None:
         return self._tracer.configuration.module(slot.calls)
 
     def _convert(self, calls: tuple[str, ...]) -> Iterator[Operation]:
@@ -71,9 +75,9 @@ class Rekeyer:
         for identity, leader in (*((identity, identity) for identity in shifted), *self._followers(calls, shifted)):
             stored = self._stored(module, identity)
             if keying := self._keying(calls, identity, list(stored)):
-                keyings[_Slot((), identity).reference] = keying
+                keyings[Slot((), identity).reference] = keying
                 for slot, members in stored.items():
-                    yield from self._moves(slot, members, keying, self._shifts.get(_Slot(slot.module, leader), {}))
+                    yield from self._moves(slot, members, keying, self._shifts.get(Slot(slot.module, leader), {}))
         for block in module.blocks if module and keyings else ():
             own = next((keying for keying in keyings.values() if keying.block.span == block.span), None)
             count = block.body.attributes.get("count") if own else None
@@ -87,7 +91,7 @@ class Rekeyer:
     def _followers(self, calls: tuple[str, ...], shifted: Collection[Identity]) -> Iterator[tuple[Identity, Identity]]:
         """Blocks that are counted over the same list as a shifted one and refer to it, each with that one."""
         configuration = self._tracer.configuration
-        leaders = {_Slot((), identity).reference: identity for identity in shifted}
+        leaders = {Slot((), identity).reference: identity for identity in shifted}
         module = configuration.module(calls)
         for identity, block in module.named.items() if module else ():
             if (
@@ -100,16 +104,16 @@ class Rekeyer:
                     if _text(self._counted(calls, configuration.block(calls, *leader))[0]) == _text(items):
                         yield identity, leader
 
-    def _stored(self, module: Module | None, identity: Identity) -> dict[_Slot, dict[int, Address]]:
+    def _stored(self, module: Module | None, identity: Identity) -> dict[Slot, dict[int, Address]]:
         """In each instance of each call of the module, one stored object for each index."""
-        found: dict[_Slot, dict[int, Address]] = defaultdict(dict)
+        found: dict[Slot, dict[int, Address]] = defaultdict(dict)
         for change in self._tracer.plan.current.values():
-            for slot, index in _slots(change.parsed) if change.before is not None else ():
+            for slot, index in slots_of(change.parsed) if change.before is not None else ():
                 if slot.identity == identity and self._module(slot) is module and change.parsed.mode == "managed":
                     found[slot].setdefault(index, change.parsed)
         return found
 
-    def _keying(self, calls: tuple[str, ...], identity: tuple[str, ...], slots: list[_Slot]) -> _Keying | None:
+    def _keying(self, calls: tuple[str, ...], identity: tuple[str, ...], slots: list[Slot]) -> _Keying | None:
         block = self._tracer.configuration.block(calls, *identity)
         span = editable(block)
         items, condition = self._counted(calls, block)
@@ -146,12 +150,12 @@ class Rekeyer:
         keys = (node for node in calls_inside if _text(node) == f"keys({_text(count.arguments[0])})")
         return next(keys, count.arguments[0]), condition
 
-    def _items(self, slot: _Slot, items: Expr) -> list[Value]:
+    def _items(self, slot: Slot, items: Expr) -> list[Value]:
         value = self._tracer.evaluator.value(self._tracer.scope(slot.module).term(items, {}))
         return value if isinstance(value, list) else []
 
     def _moves(
-        self, slot: _Slot, members: dict[int, Address], keying: _Keying, shifted: dict[int, int]
+        self, slot: Slot, members: dict[int, Address], keying: _Keying, shifted: dict[int, int]
     ) -> Iterator[Operation]:
         items = self._items(slot, keying.items)
         name, taken = ".".join((*map(str, slot.module), *slot.reference)), set(shifted.values())
@@ -164,16 +168,16 @@ class Rekeyer:
                     yield block
 
 
-def _slots(address: Address) -> Iterator[tuple[_Slot, int]]:
+def slots_of(address: Address) -> Iterator[tuple[Slot, int]]:
     for depth, call in enumerate(address.module):
         if isinstance(call.key, int):
-            yield _Slot(address.module[:depth], ("module", call.name)), call.key
+            yield Slot(address.module[:depth], ("module", call.name)), call.key
     if isinstance(address.key, int):
-        yield _Slot(address.module, ("resource", address.type, address.name)), address.key
+        yield Slot(address.module, ("resource", address.type, address.name)), address.key
 
 
-def _shift(old: Address, new: Address) -> tuple[_Slot, int, int] | None:
-    pairs = zip(_slots(old), _slots(new), strict=False)
+def shift_of(old: Address, new: Address) -> tuple[Slot, int, int] | None:
+    pairs = zip(slots_of(old), slots_of(new), strict=False)
     return next(((slot, was, now) for (slot, was), (other, now) in pairs if slot == other and was != now), None)
 
 
@@ -197,7 +201,7 @@ def _references(expr: Expr, own: _Keying | None, keyings: dict[tuple[str, ...], 
     """`own` is the keying of the block that the expression stands in, if that is converted too."""
     if not expr.span:
         return
-    target, key = _indexing(expr)
+    target, key = indexing(expr)
     by_own_index = own is not None and key is not None and traversal(key) == ("count", "index")
     other = keyings.get(traversal(target)) if target else None
     if own and by_own_index and _text(target) == _text(own.items):
@@ -220,7 +224,7 @@ def _references(expr: Expr, own: _Keying | None, keyings: dict[tuple[str, ...], 
             yield from _references(child, own, keyings)
 
 
-def _indexing(expr: Expr) -> tuple[Expr | None, Expr | None]:
+def indexing(expr: Expr) -> tuple[Expr | None, Expr | None]:
     if isinstance(expr, Access):
         return expr.target, expr.key
     if isinstance(expr, syntax.Call) and expr.name == "element" and len(expr.arguments) == 2:

@@ -3,17 +3,18 @@
 from collections.abc import Collection, Iterator
 
 from tfguard.fixes.edit.operations import SetLifecycle, editable
-from tfguard.fixes.remedies.candidates import Need, Option, state_address
+from tfguard.fixes.remedies.candidate import Candidate, Choice
+from tfguard.fixes.verify.comparison import state_address
 from tfguard.judge.causes.lifecycle import can_create_first
 from tfguard.policy import Verdict
 from tfguard.providers.catalogue import holds_data
 from tfguard.review import Review
 
 
-def hardening(review: Review, cured: Collection[str]) -> Iterator[Need]:
+def hardening(review: Review, kept: Collection[str]) -> Iterator[Choice]:
     for assessment in review.assessments:
         change = assessment.successor or assessment.change
-        if state_address(assessment) in cured and holds_data(change.type):
+        if state_address(assessment.change) in kept and holds_data(change.type):
             name, summary = "prevent_destroy", "set prevent_destroy, as it holds data"
         elif assessment.verdict is Verdict.GENUINE and can_create_first(change):
             name, summary = "create_before_destroy", "set create_before_destroy, so that there is no gap"
@@ -21,4 +22,4 @@ def hardening(review: Review, cured: Collection[str]) -> Iterator[Need]:
             continue
         block = review.configuration.declaration(change.parsed)
         if block and editable(block) and not block.lifecycle(name):
-            yield Need(str(change.parsed.block), (), [Option(summary, (SetLifecycle(block, name),))])
+            yield Choice(str(change.parsed.block), (), [Candidate(summary, (SetLifecycle(block, name),))])

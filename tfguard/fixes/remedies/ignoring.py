@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tfguard.fixes.edit.operations import IgnoreInSettings, IgnorePath, Operations, editable
+from tfguard.fixes.remedies.keeping import forcing_path
 from tfguard.hcl.modules import Configuration
 from tfguard.hcl.syntax import Tuple, elements
 from tfguard.plan.model import Change
@@ -10,7 +11,7 @@ from tfguard.plan.quoting import quote
 from tfguard.plan.values import IDENTIFIER, UNKNOWN, AttributePath, Value, at, equal, is_empty, is_inside, leaves
 
 
-def ignore_options(
+def ignore_entries(
     configuration: Configuration, change: Change, path: AttributePath, explained: list[AttributePath]
 ) -> Iterator[tuple[str, Operations]]:
     """Each entry with its operations. `explained` are the paths whose differences it may hide."""
@@ -34,7 +35,7 @@ def ignore_options(
 
 def _paths(change: Change, path: AttributePath) -> Iterator[AttributePath]:
     """A forcing path stops at a set, a map or a plain list; of those only a map can be indexed safely."""
-    forcing = next((known for known in change.forcing_paths if is_inside(path, known)), path)
+    forcing = forcing_path(change, path)
     into_map = len(path) > len(forcing) and _is_map(change, forcing) and at(change.after, forcing) is not UNKNOWN
     candidates = [path[: len(forcing) + 1]] if into_map else []
     yield from dict.fromkeys([*candidates, forcing, path[:1]])

@@ -3,36 +3,107 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from tfguard.fixes.edit.operations import AddBlock, Operations, editable
-from tfguard.hcl.modules import Configuration, calls_of, is_override
-from tfguard.hcl.syntax import File
-from tfguard.plan.address import Address, Call, ModulePath
-from tfguard.plan.model import Plan
+from tfguard.fixes.edit.literals import literal
+from tfguard.fixes.edit.operations import AddBlock, Splice, editable
+from tfguard.fixes.remedies.candidate import Candidate
+from tfguard.hcl.modules import calls_of, is_override
+from tfguard.hcl.syntax import File, Span
+from tfguard.plan.address import Address, Call, ModulePath, parse_address
+from tfguard.plan.model import Change
+from tfguard.plan.values import at
+from tfguard.review import Review
 
 
 class Mover:
-    def __init__(self, plan: Plan, configuration: Configuration, moves: dict[Address, Address]) -> None:
-        self._plan = plan
-        self._configuration = configuration
+    """Writes the blocks that give an object another address. `moves` are the pairs that the judge has proven."""
+
+    def __init__(self, review: Review, moves: dict[Address, Address]) -> None:
+        self._plan = review.plan
+        self._configuration = review.configuration
+        self._secrets = review.secrets
         self._moves = moves
         self._whole: dict[tuple[str, str], bool] = {}
+        self._mistyped: dict[tuple[str, ...], dict[str, Span]] = {}
         self._new_files: dict[tuple[str, ...], File] = {}
 
-    def options(self, old: Address, new: Address) -> Iterator[Operations]:
+    def candidates(self, change: Change, new: Address, *, guessed: bool = False) -> Iterator[Candidate]:
         """Nothing for a move between addresses that both stay declared: Terraform refuses that."""
-        for source, target in self._candidates(old, new):
-            if self._moves_whole(source, target):
-                # A rename inside a module belongs there, for all its callers. Keys come from one caller's data.
-                shared = (
-                    0 if "[" in source + target and old.keys != new.keys else _shared_depth(old, new, source, target)
-                )
-                for depth in range(shared, -1, -1):
-                    prefix = "".join(f"{call}." for call in old.module[:depth])
-                    if block := self.block(
-                        old.module[:depth], new, source.removeprefix(prefix), target.removeprefix(prefix)
-                    ):
-                        yield (block,)
-                        break
+        old = change.parsed
+        for source, target in self._spellings(old, new):
+            if not self._moves_whole(source, target):
+                continue
+            # Keys come from one caller's data. A rename inside a module belongs there, for all its callers.
+            rekeyed = "[" in source + target and old.keys != new.keys
+            depths = range(0 if rekeyed else _shared_depth(old, new, source, target), -1, -1)
+            if (
+                change.previous_address
+                and parse_address(change.previous_address) == old.resource
+                and source == str(old)
+            ):
+                source = change.previous_address  # Terraform implies a move to [0] only if no block names the resource.
+            if edit := next(filter(None, (self._edit(old.module[:n], new, source, target) for n in depths)), None):
+                summary = f"add a moved block from {source} to {target}"
+                if isinstance(edit, Splice):
+                    summary = f"correct the moved block, so that it leads to {target}"
+                names_a_key = rekeyed and any(isinstance(key, str) for key in new.keys)
+                yield Candidate(summary, (edit,), guessed, keeps_values=True, from_state=names_a_key, guessed=guessed)
+        if old.type != new.type:
+            yield from self._imported_anew(change, new)
+
+    def _edit(self, module: ModulePath, new: Address, source: str, target: str) -> Splice | AddBlock | None:
+        prefix = "".join(f"{call}." for call in module)
+        source, target = source.removeprefix(prefix), target.removeprefix(prefix)
+        mistyped = self._destinations(calls_of(module)).get(source)
+        return Splice(mistyped, target) if mistyped else self.block(module, new, source, target)
+
+    def _destinations(self, calls: tuple[str, ...]) -> dict[str, Span]:
+        """The `to` of each moved block that this plan carries out, and so was never applied."""
+        if calls not in self._mistyped:
+            module = self._configuration.module(calls)
+            moved = [block for block in module.blocks if block.type == "moved"] if module else []
+            spans = filter(None, (editable(block.expr("to")) for block in moved))
+            self._mistyped[calls] = {span.text: span for span in spans if self._leads_nowhere(span)}
+        return self._mistyped[calls]
+
+    def _leads_nowhere(self, to: Span) -> bool:
+        arriving = [self._plan.current[text] for text in self._under.get(to.text, ())]
+        return bool(arriving) and not to.file.is_json and all(change.previous_address for change in arriving)
+
+    def _imported_anew(self, change: Change, new: Address) -> Iterator[Candidate]:
+        """For a provider that cannot move an object to another type."""
+        identifier = at(change.before, ("id",))
+        if not isinstance(identifier, str) or self._secrets.hides(change, ("id",)):
+            return
+        forget = self.removed(change.parsed.block)
+        adopt = self._in_root(f"import {{\n  to = {new}\n  id = {literal(identifier)}\n}}")
+        if forget and adopt:
+            summary = f"forget {change.parsed.block} with a removed block, and import the object under its new type"
+            yield Candidate(summary, (forget, adopt), keeps_values=True, from_state=True, forgets=True)
+
+    def removed(self, resource: Address) -> AddBlock | None:
+        return self._in_root(f"removed {{\n  from = {resource}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}")
+
+    def moved_in_root(self, old: Address, new: Address) -> AddBlock | None:
+        return self._in_root(_moved(str(old), str(new)))
+
+    def _in_root(self, text: str) -> AddBlock | None:
+        """At the end of the root module's main file."""
+        root = self._configuration.module(())
+        own = [file for file in root.files if file.home] if root else []
+        plain = [file for file in own if not file.is_json and not is_override(file)]
+        file = min(plain, key=lambda file: file.path.name != "main.tf", default=None)
+        file = file or (self._own_file((), own[0]) if own else None)
+        if file is None:
+            return None
+        gap = "\n" if file.data.endswith(b"\n") else "\n\n"
+        return AddBlock(file, len(file.data), f"{gap}{text}\n")
+
+    def _own_file(self, calls: tuple[str, ...], beside: File) -> File:
+        if calls not in self._new_files:
+            assert beside.home
+            path, home = (file.with_name("moved.tf") for file in (beside.path, beside.home))
+            self._new_files[calls] = File(path, home.read_bytes() if home.exists() else b"", home)
+        return self._new_files[calls]
 
     def block(self, module: ModulePath, near: Address, source: str, target: str) -> AddBlock | None:
         """Below whatever declares `near` in that module; in a file of its own if that is in the JSON form."""
@@ -41,18 +112,15 @@ class Mover:
             declaration = self._configuration.block(calls, "module", near.module[len(module)].name)
         else:
             declaration = self._configuration.declaration(near)
-        span, text = editable(declaration), f"\n\nmoved {{\n  from = {source}\n  to   = {target}\n}}"
-        if not span or not span.file.home:
+        span, text = editable(declaration), _moved(source, target)
+        if not span:
             return None
         if not span.file.is_json and not is_override(span.file):
-            return AddBlock.below(span, text)
-        if calls not in self._new_files:
-            path, home = (file.with_name("moved.tf") for file in (span.file.path, span.file.home))
-            self._new_files[calls] = File(path, home.read_bytes() if home.exists() else b"", home)
-        file = self._new_files[calls]
-        return AddBlock(file, len(file.data), text.removeprefix("\n") + "\n")
+            return AddBlock.below(span, f"\n\n{text}")
+        file = self._own_file(calls, span.file)
+        return AddBlock(file, len(file.data), f"\n{text}\n")
 
-    def _candidates(self, old: Address, new: Address) -> Iterator[tuple[str, str]]:
+    def _spellings(self, old: Address, new: Address) -> Iterator[tuple[str, str]]:
         """A whole module, a whole resource, then the one instance."""
         if old[1:] == new[1:]:
             was, now = old.module, new.module
@@ -72,7 +140,7 @@ class Mover:
             leaving = self._under.get(source, [])
             self._whole[source, target] = (
                 all(self._plan.current[text].actions == ("delete",) for text in leaving)
-                and all(self._plan.current[text].actions == ("create",) for text in self._under.get(target, []))
+                and all(_is_new(self._plan.current[text]) for text in self._under.get(target, []))
                 and all(self._targets.get(text, goal := target + text.removeprefix(source)) == goal for text in leaving)
             )
         return self._whole[source, target]
@@ -93,6 +161,14 @@ class Mover:
                 for name in names:
                     found.setdefault(name, []).append(text)
         return found
+
+
+def _moved(source: str, target: str) -> str:
+    return f"moved {{\n  from = {source}\n  to   = {target}\n}}"
+
+
+def _is_new(change: Change) -> bool:
+    return change.actions == ("create",) or change.importing
 
 
 def _text(module: ModulePath) -> str:

@@ -3,26 +3,34 @@
 import base64
 import difflib
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 
 from tfguard.fixes.edit.layout import remove_line
 from tfguard.fixes.edit.literals import entry, literal, run_of_text
 from tfguard.fixes.edit.operations import AddArgument, AddItem, Operation, Operations, Splice, editable
 from tfguard.fixes.remedies import embedded_json
+from tfguard.fixes.remedies.inputs import state_input
 from tfguard.fixes.remedies.wrapping import replacements
-from tfguard.hcl.syntax import Expr, Literal, Object, Span, Template, Text, Tuple, constant
+from tfguard.hcl.syntax import Access, Expr, Literal, Object, Span, Template, Text, Tuple, constant
+from tfguard.plan.address import ModulePath
 from tfguard.plan.values import UNKNOWN, Value, equal, value_text
 from tfguard.trace.terms import Apply, Concat, Entries, Given, Items, Known, Lazy, Omitted, Reference, Term, bare, way
 from tfguard.trace.tracer import Tracer
 
 
 class Rewriter:
-    """With `wrapping`, a part of a string that is written nowhere gets a `replace()` around it."""
+    """Finds the edit that gives a term another value.
 
-    def __init__(self, tracer: Tracer, wrapping: bool = False) -> None:
+    With `wrapping`, a part of a string that is written nowhere gets a `replace()` around it. With `inputs_of`, a
+    variable that this module, or one around it, leaves to its default is set by its caller.
+    """
+
+    def __init__(self, tracer: Tracer, wrapping: bool = False, inputs_of: ModulePath | None = None) -> None:
         self._tracer = tracer
         self._value = tracer.evaluator.value
         self._wrapping = wrapping
+        self._inputs_of = inputs_of
 
     def rewrite(self, term: Term, planned: Value, wanted: Value) -> Operations | None:
         """None if there is no such edit. `planned` stands in where the trace cannot work the value out."""
@@ -34,7 +42,13 @@ class Rewriter:
             root = self._tracer.configuration.directory
             if wrapped := next(replacements(term, root, written, wanted), None):
                 return wrapped
+        if self._inputs_of is not None and (stated := state_input(self._tracer, self._inputs_of, term, wanted)):
+            return stated
+        return self._by_kind(term, written, planned, wanted)
+
+    def _by_kind(self, term: Term, written: Value, planned: Value, wanted: Value) -> Operations | None:
         inner, source = bare(term), _source(term)
+        are_texts = isinstance(written, str) and isinstance(wanted, str)
         match inner:
             case Given():
                 place = self._tracer.written(inner)
@@ -43,7 +57,7 @@ class Rewriter:
                 return (AddArgument(block, name, literal(wanted, span.file)),)
             case Known(_, Text() as text) if isinstance(wanted, str):
                 return _retext(text, wanted)
-            case Concat() if isinstance(written, str) and isinstance(wanted, str):
+            case Concat() if are_texts:
                 return self._string(inner, source, written, embedded_json.in_layout_of(written, planned, wanted))
             case Items() if isinstance(source, Tuple) and isinstance(wanted, list):
                 return self._list(inner, source, wanted, keeps_order=equal(written, planned))
@@ -53,18 +67,9 @@ class Rewriter:
                 return self.rewrite(document, *documents)
             case Apply("base64encode", [text]) if (decoded := _decoded(wanted)) is not None:
                 return self.rewrite(text, _decoded(written), decoded)
-            case Apply("format" | "join") | Reference() if isinstance(written, str) and isinstance(wanted, str):
+            case Apply("format" | "join") | Reference() if are_texts:
                 return self._by_segment(inner, written, wanted)
-        is_constant = source and all(
-            isinstance(node, Literal | Text | Template | Tuple | Object) for node in source.walk()
-        )
-        return overwrite(source, wanted) if source and is_constant else None
-
-    def remove(self, parent: Term, name: str) -> Operations | None:
-        inner = bare(parent)
-        attribute = inner.block.body.attributes.get(name) if isinstance(inner, Lazy) and inner.block else None
-        span = editable(attribute)
-        return (remove_line(span),) if span and not span.file.is_json else None
+        return overwrite(source, wanted) if source and _is_constant(source) else None
 
     def _string(self, string: Concat, source: Expr | None, written: str, wanted: str) -> Operations | None:
         pieces = [self._value(part) for part in string.parts]
@@ -155,6 +160,60 @@ class Rewriter:
 def overwrite(expr: Expr, value: Value) -> Operations | None:
     span = editable(expr)
     return (Splice(span, literal(value, span.file)),) if span else None
+
+
+def remove_argument(parent: Term, name: str | int) -> Iterator[Operations]:
+    """An argument, the nested blocks of that name, or an entry of a map."""
+    inner, source = bare(parent), _source(parent)
+    spans: list[Span | None] = []
+    if isinstance(inner, Lazy) and inner.block:
+        attribute = inner.block.body.attributes.get(str(name))
+        spans = [editable(attribute)] if attribute else list(map(editable, inner.block.nested(str(name))))
+    elif isinstance(source, Object) and editable(source):
+        entries = ((key.span, value.span) for key, value in source.items if constant(key) == name)
+        spans = [_with_comma(key, value) for key, value in entries if key and value]
+    if spans and all(span and not span.file.is_json for span in spans):
+        yield tuple(remove_line(span) for span in spans if span)
+
+
+def _with_comma(key: Span, value: Span) -> Span:
+    comma = re.compile(rb"[ \t]*,[ \t]*").match(key.file.data, value.end)
+    return Span(key.file, key.start, comma.end() if comma else value.end)
+
+
+def rename_argument(parent: Term, old: str, new: str) -> Iterator[Operations]:
+    block = bare(parent)
+    if not (isinstance(block, Lazy) and block.block and isinstance(block.attribute(new), Omitted)):
+        return
+    if span := editable(block.block.body.attributes.get(old)):
+        start = span.start + 1 if span.file.is_json else span.start
+        yield (Splice(Span(span.file, start, start + len(old)), new),)
+
+
+def refer_to(term: Term, attribute: str) -> Iterator[Operations]:
+    """Changes the last name of the reference that the term is."""
+    reference = bare(term)
+    if not (isinstance(reference, Reference) and reference.path):
+        return
+    name = str(reference.path[-1])
+    for via in reversed(list(way(term))):
+        span = editable(via.expr)
+        if span and isinstance(via.expr, Access) and span.text.endswith(f".{name}"):
+            yield (Splice(Span(span.file, span.end - len(name), span.end), attribute),)
+            return
+
+
+def written_as(tracer: Tracer, term: Term) -> Expr | None:
+    """The expression at which a value starts, also in a variable file or a default."""
+    inner = bare(term)
+    if isinstance(inner, Apply) and len(inner.arguments) >= 1 and inner.function in ("toset", "tolist", "convert"):
+        return written_as(tracer, inner.arguments[0])
+    place = tracer.written(inner) if isinstance(inner, Given) else term
+    return _source(place) if place else None
+
+
+def _is_constant(expr: Expr) -> bool:
+    return all(isinstance(node, Literal | Text | Template | Tuple | Object) for node in expr.walk())
 
 
 def _source(term: Term) -> Expr | None:

@@ -38,10 +38,13 @@ def call_around(expr: Expr, function: str, arguments: tuple[Value, ...], each: b
 def for_one_instance(expr: Expr, key: str | int, search: str, substitute: str) -> Operations:
     """A `replace()` that only this instance gets, for siblings that share the value and store it as it is."""
     assert expr.span
-    which = f"{'each.key' if isinstance(key, str) else 'count.index'} == {literal(key)}"
     unchanged = "$0" if search.startswith("/^") else search
-    closing = f", {literal(search)}, {which} ? {literal(substitute)} : {literal(unchanged)})"
+    closing = f", {literal(search)}, {instance_test(key)} ? {literal(substitute)} : {literal(unchanged)})"
     return (Surround(expr.span, "replace(", code(closing, expr.span.file)),)
+
+
+def instance_test(key: str | int) -> str:
+    return f"{'each.key' if isinstance(key, str) else 'count.index'} == {literal(key)}"
 
 
 def replacements(term: Term, root: Path, planned: str, stored: str) -> Iterator[Operations]:

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from tfguard.errors import TfguardError
-from tfguard.overrides.overlay import laid_over
+from tfguard.overrides.overlay import Overrides, overrides_of_settings
+from tfguard.overrides.private_modules import in_force
 from tfguard.review import Review, review
 from tfguard.settings.load import load_settings
 from tfguard.terraform.planning import Diagnostic, PlanRun, quiet_plan
@@ -15,8 +16,16 @@ PREVENTED = ("Instance cannot be destroyed", "Resource instance cannot be destro
 
 def plan_and_review(stack: Stack, folder: Path) -> Review:
     """A plan that fails only on `prevent_destroy` is judged as far as it got."""
-    with laid_over(load_settings(stack.directory, stack.workspace), stack.directory, stack.data_dir):
-        return reviewed(stack, quiet_plan(stack, folder))
+    return reviewed(stack, plan_with(own_overrides(stack), stack, folder))
+
+
+def own_overrides(stack: Stack) -> Overrides:
+    return overrides_of_settings(load_settings(stack.directory, stack.workspace), stack)
+
+
+def plan_with(overrides: Overrides, stack: Stack, folder: Path) -> PlanRun:
+    with in_force(overrides, stack.directory, stack.data_dir) as data_dir:
+        return quiet_plan(stack, folder, data_dir=data_dir)
 
 
 def reviewed(stack: Stack, run: PlanRun) -> Review:

@@ -2,7 +2,7 @@
 
 It mirrors the whole path from `/`, so that every relative path leads where it does in the original. Folders that hold
 configuration are real, with copies of their files, so that a data source that writes a file writes it here.
-Everything else, local state and providers included, is a symlink.
+Everything else, providers included, is a symlink.
 """
 
 import os
@@ -15,6 +15,8 @@ _MOST_COPIES = 2000
 
 
 class Mirror:
+    """The copy, and the files in which it differs from the original."""
+
     def __init__(self, root: Path, folders: Iterable[Path]) -> None:
         self._root = root
         self._real: set[Path] = set()
@@ -27,16 +29,17 @@ class Mirror:
     def path(self, original: Path) -> Path:
         return self._root / original.relative_to(original.anchor)
 
-    def patch(self, files: Mapping[Path, bytes]) -> None:
-        """Make these the only files that differ from the original."""
+    def patch(self, files: Mapping[Path, bytes | None]) -> None:
+        """Make these the only files that differ from the original. None takes a file away."""
         for original in self._patched - files.keys():
-            self.path(original).unlink()
+            self.path(original).unlink(missing_ok=True)
             if original.exists():
                 shutil.copy(original, self.path(original))
         for original, data in files.items():
             self._make_real(original.parent)
             self.path(original).unlink(missing_ok=True)  # Writing through a symlink would reach the user's file.
-            self.path(original).write_bytes(data)
+            if data is not None:
+                self.path(original).write_bytes(data)
         self._patched = set(files)
 
     def _make_real(self, folder: Path) -> None:
@@ -47,8 +50,9 @@ class Mirror:
         self._real.add(folder)
         self.path(folder).unlink(missing_ok=True)
         self.path(folder).mkdir()
-        for name in os.listdir(folder) if os.access(folder, os.R_OK) else ():
-            self.path(folder / name).symlink_to(folder / name)
+        if os.access(folder, os.R_OK):
+            for name in os.listdir(folder):
+                self.path(folder / name).symlink_to(folder / name)
 
     def _copy(self, folder: Path) -> None:
         if folder in self._copied or not folder.is_dir():

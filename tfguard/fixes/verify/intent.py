@@ -1,0 +1,248 @@
+"""What a set of candidates says that it does, and the reasons to refuse a candidate that no plan would show."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Set
+from functools import cached_property
+
+from tfguard.fixes.edit.operations import (
+    AddArgument,
+    AddBlock,
+    IgnoreInSettings,
+    IgnorePath,
+    Operation,
+    SetLifecycle,
+    Surround,
+    place_of,
+)
+from tfguard.fixes.remedies.candidate import Candidate, Choice
+from tfguard.fixes.remedies.keeping import forcing_path
+from tfguard.fixes.verify.comparison import Intent, names_of, output_value, overlap, state_address
+from tfguard.fixes.verify.references import REPETITION, Argument, Reader, References, Steps
+from tfguard.hcl.native import parse_expression
+from tfguard.hcl.syntax import traversal
+from tfguard.judge.assessment import UNASKED, Assessment
+from tfguard.judge.causes.comparison import same_value
+from tfguard.plan.model import Change, decode
+from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_known, leaves
+from tfguard.policy import Verdict
+from tfguard.review import Review
+from tfguard.terraform.flags import parse_flags
+
+_PARTIAL = ("target", "exclude", "target-file", "exclude-file")
+
+
+class Intents:
+    """Knows, for the user's own plan, what each candidate reaches and what a patch may take back."""
+
+    def __init__(self, review: Review, kept: Iterable[Assessment], *, verifying: bool) -> None:
+        self._review = review
+        self._kept = {state_address(item.change): item for item in kept}
+        self._verifying = verifying
+        self._readers: dict[int, tuple[Candidate, set[Reader]]] = {}
+        self._unseen: dict[Reader, list[str]] = {}
+
+    def of(self, choices: Iterable[Choice]) -> Intent:
+        choices = list(choices)
+        claimed = defaultdict(set, {address: set(paths) for address, paths in self._claimed.items()})
+        edited: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+        reindexed, created_first = set[str](), set[str]()
+        for choice in choices:
+            candidate = choice.current
+            if any(isinstance(operation, SetLifecycle) for operation in candidate.operations):
+                created_first.add(choice.address)
+                continue
+            claimed[choice.address].update(filter(None, (self._claim(choice), *candidate.paths)))
+            for reader in self.readers(choice):
+                edited[reader.block].add(reader.names)
+        for choice in {choice.current.operations: choice for choice in choices if choice.current.reorders}.values():
+            reindexed |= self._counted_over(self.readers(choice))
+        return Intent(
+            kept={choice.address for choice in choices},
+            claimed=claimed,
+            edited=edited,
+            followers=self._followers,
+            reindexed=reindexed,
+            successors={state_address(it.change): it.successor.address for it in self._unwanted if it.successor},
+            created_first=created_first,
+            is_respelling=self._is_respelling,
+        )
+
+    def objection(self, choice: Choice, candidate: Candidate) -> str | None:
+        """Why the candidate might take back a change that a plan of the patch would not show."""
+        readers = self._readers_of(choice, candidate)
+        reindexed = self._counted_over(readers) if candidate.reorders else set()
+        own = self._changes[choice.address]
+        for reader in sorted(readers):
+            in_own_argument = reader.block == str(own.parsed.block) and overlap(reader.names, names_of(choice.path))
+            # A function around an argument, or ignore_changes, treats its other instances as it treats this one.
+            wraps = all(
+                isinstance(operation, Surround | IgnorePath | IgnoreInSettings) for operation in candidate.operations
+            )
+            if reader.block in reindexed or (in_own_argument and wraps) or reader.names[:1] == ("lifecycle",):
+                continue
+            unseen = (
+                address for address in self._unseen_by(reader) if not (in_own_argument and address == own.address)
+            )
+            if address := next(unseen, None):
+                return f"{address} reads the same text, and no plan shows what the edit would do there"
+        return None
+
+    def readers(self, choice: Choice) -> set[Reader]:
+        return self._readers_of(choice, choice.current)
+
+    def _readers_of(self, choice: Choice, candidate: Candidate) -> set[Reader]:
+        if candidate.keeps_values or not candidate.operations:
+            return set()
+        if id(candidate) not in self._readers:
+            edited = [place for operation in candidate.operations for place in self._edited_by(operation)]
+            readers = self._references.readers(edited, same_length=candidate.reorders)
+            settings = (item for item in candidate.operations if isinstance(item, IgnoreInSettings))
+            readers |= {Reader(item.address, _names_in(item.entry)) for item in settings}
+            self._readers[id(candidate)] = candidate, readers | self._readers_of_order(choice, candidate)
+        return self._readers[id(candidate)][1]
+
+    def _edited_by(self, operation: Operation) -> Iterable[tuple[Argument, Steps]]:
+        match operation:
+            case AddArgument(block, name):
+                return self._references.inside(block, (name,))
+            case IgnorePath(block, entry):
+                return self._references.inside(block, _names_in(entry))
+            case AddBlock(file, _, text) if ".tfvars" in file.path.name:
+                return [(Argument((), None, (text.split()[0],)), ())]
+            case AddBlock() | SetLifecycle():
+                return ()
+        span = place_of(operation)
+        return self._references.at(span) if span else ()
+
+    def _readers_of_order(self, choice: Choice, candidate: Candidate) -> set[Reader]:
+        """An order that means nothing to the object may mean something to whatever reads it from there."""
+        change, cause = self._changes.get(choice.address), choice.cause
+        if change is None or choice.address in self._kept:
+            return set()
+        if candidate.reorders:
+            return self._references.readers_of_part(change.parsed, None)
+        if cause and cause.verdict is Verdict.SPURIOUS and isinstance(cause.planned, list):
+            return self._references.readers_of_part(change.parsed, str(cause.path[0]))
+        return set()
+
+    def _counted_over(self, readers: Set[Reader]) -> set[str]:
+        """The blocks that read a list and have several counted instances, of their own or of their module."""
+        return {reader.block for reader in readers if self._is_counted(reader.block)}
+
+    def _is_counted(self, block: str) -> bool:
+        instances = self._instances.get(block, ())
+        return any(isinstance(key, int) and key > 0 for change in instances for key in change.parsed.keys)
+
+    def _unseen_by(self, reader: Reader) -> list[str]:
+        """The instances for which a plan of the patch cannot show that the argument is as it was."""
+        if reader not in self._unseen:
+            self._unseen[reader] = list(self._find_unseen(reader))[:2]
+        return self._unseen[reader]
+
+    def _find_unseen(self, reader: Reader) -> Iterator[str]:
+        plan = self._review.plan
+        if not reader.planned:
+            yield reader.block
+        elif reader.block.startswith("output."):
+            name = reader.block.removeprefix("output.")
+            output, planned = (plan.document.output_changes or {}).get(name), output_value(plan, name)
+            if self._is_partial or (output and self._is_hidden(decode(output.before), planned)):
+                yield reader.block
+        elif self._is_partial and not self._is_wholly_planned(reader.block):
+            yield reader.block
+        elif reader.names != REPETITION:
+            yield from (it.address for it in self._instances.get(reader.block, ()) if self._hides(it, reader))
+
+    def _hides(self, change: Change, reader: Reader) -> bool:
+        if change.after is None:
+            return False
+        if reader.names[-1].endswith("_wo"):
+            return True  # A write-only argument is null in every plan.
+        claimed = self._claimed.get(state_address(change), ())
+        return any(
+            overlap(names_of(path), reader.names)
+            and not any(overlap(names_of(path), names_of(claim)) for claim in claimed)
+            and self._is_hidden(at(change.before, path), value)
+            for path, value in leaves(at(change.after, reader.names[:1]), reader.names[:1])
+        )
+
+    def _is_hidden(self, stored: Value, planned: Value) -> bool:
+        """With no plan of the patch, what becomes of any pending change is unseen."""
+        return planned is UNKNOWN or not is_known(planned) or not (self._verifying or equal(stored, planned))
+
+    def _is_wholly_planned(self, block: str) -> bool:
+        flags = parse_flags(self._review.stack.flags)
+        keyed = any("[" in value for name in _PARTIAL for value in flags.values(name))
+        instances = self._instances.get(block)
+        return bool(instances) and not (keyed and any(change.parsed.keys for change in instances or ()))
+
+    def _claim(self, choice: Choice) -> AttributePath:
+        return forcing_path(self._changes[choice.address], choice.path)
+
+    def _is_respelling(self, change: Change, path: AttributePath) -> bool:
+        if change.before is None or not path:
+            return False
+        parts = (path[:length] for length in range(len(path), 0, -1))
+        return any(same_value(change, change.before, change.after, part, self._review.policies) for part in parts)
+
+    @cached_property
+    def _unwanted(self) -> list[Assessment]:
+        """The removals that a patch may end: those to keep, those nobody asked for, and their followers."""
+        roots = {item.change.address for item in self._kept.values()}
+        roots |= {it.finding.address for it in self._review.judged if it.finding.blocked and _may_end(it.assessment)}
+        blocked = {it.finding.root for it in self._review.judged if it.finding.blocked}
+        roots |= {
+            it.change.address
+            for it in self._review.assessments
+            if it.verdict in UNASKED and it.change.address in blocked
+        }
+        others = (item for item in self._review.assessments if item.change.address in roots or item.root in roots)
+        return [*self._kept.values(), *others]
+
+    @cached_property
+    def _claimed(self) -> dict[str, set[AttributePath]]:
+        found = defaultdict(set)
+        for item in self._unwanted:
+            address = state_address(item.change)
+            for cause in item.causes:
+                if cause.path and item.action == "replace" and (address in self._kept or cause.verdict in UNASKED):
+                    found[address].add(forcing_path(item.change, cause.path))
+        return found
+
+    @cached_property
+    def _followers(self) -> set[str]:
+        sides = (side for item in self._unwanted for side in (item.change, item.successor) if side)
+        guessed = (it for it in self._review.plan.changes if it.actions == ("create",) and it.type in self._kept_types)
+        return self._references.followers({change.parsed.block for change in (*sides, *guessed)})
+
+    @cached_property
+    def _kept_types(self) -> set[str]:
+        return {item.change.type for item in self._kept.values() if item.action == "destroy"}
+
+    @cached_property
+    def _is_partial(self) -> bool:
+        return bool(parse_flags(self._review.stack.flags).only(_PARTIAL))
+
+    @cached_property
+    def _references(self) -> References:
+        return References(self._review.configuration)
+
+    @cached_property
+    def _changes(self) -> dict[str, Change]:
+        return {state_address(it): it for it in self._review.plan.current.values() if it.actions != ("create",)}
+
+    @cached_property
+    def _instances(self) -> dict[str, list[Change]]:
+        found = defaultdict(list)
+        for change in self._review.plan.current.values():
+            found[str(change.parsed.block)].append(change)
+        return found
+
+
+def _may_end(assessment: Assessment) -> bool:
+    return assessment.verdict not in (Verdict.GENUINE, Verdict.REQUESTED)
+
+
+def _names_in(entry: str) -> tuple[str, ...]:
+    """Of an `ignore_changes` entry."""
+    return tuple(step for step in traversal(parse_expression(entry)) if isinstance(step, str))

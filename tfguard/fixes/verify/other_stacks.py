@@ -1,0 +1,154 @@
+"""Who else reads a file: other stacks and Terragrunt units, and this stack's other workspaces and variable files."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from tfguard.hcl.reader import Reader
+from tfguard.terraform.backend import backend_in
+from tfguard.terraform.process import ask
+from tfguard.terraform.stack import Stack
+from tfguard.workdir.repository import base_folder, folders_below, relative, repository_root, unit_folder
+
+_CONFIGURATION = (".tf", ".tf.json", ".tofu", ".tofu.json")
+_VARIABLES = (".tfvars", ".tfvars.json")
+_LOCAL_SOURCE = re.compile(r'\bsource"?\s*[=:]\s*"(\.\.?(?:/[^"]*)?)"')
+_UNIT_SOURCE = re.compile(r'(?m)\bsource\s*=\s*"(.*)"')
+_ASSIGNED = re.compile(r'(?m)^[ \t]{0,4}"?([\w-]+)"?\s*[=:]')
+_NEVER_APPLIED = {"example", "examples", "test", "tests"}
+
+
+class OtherStacks:
+    """Names those who would get an edit too, and whose plans tfguard cannot see. `may_ask` lets it list workspaces."""
+
+    def __init__(self, stack: Stack, *, may_ask: bool) -> None:
+        self._stack = stack
+        self._may_ask = may_ask
+        self._own = unit_folder(stack.directory).resolve()
+        self._found: dict[Path, tuple[str, ...]] = {}
+        self._trees: dict[Path, _Tree] = {}
+
+    def reading(self, file: Path) -> tuple[str, ...]:
+        """`file` is where the user edits it, with every link followed."""
+        if file not in self._found:
+            top = repository_root(self._own) or self._own
+            top = Path(os.path.commonpath([top, file.parent]))
+            if top not in self._trees:
+                self._trees[top] = _Tree(top)
+            base = base_folder(self._own)
+            stacks = sorted(relative(folder, base) for folder in self._trees[top].stacks_reading(file) - {self._own})
+            variants = () if self._is_own_variable_file(file) else (*self._workspaces, *self._other_variable_files)
+            self._found[file] = (*stacks, *variants)
+        return self._found[file]
+
+    def _is_own_variable_file(self, file: Path) -> bool:
+        given = [path.resolve() for path in self._stack.var_files]
+        if file not in given:
+            return False
+        named = any(self._stack.workspace in re.split(r"[._-]", part) for part in file.parts[-2:])
+        return len(given) == 1 or named or (file == given[-1] and any(self._alternatives(file)))
+
+    @cached_property
+    def _other_variable_files(self) -> list[str]:
+        files = dict.fromkeys(other for file in self._stack.var_files for other in self._alternatives(file.resolve()))
+        return [f"runs with {relative(file, self._own)}" for file in files]
+
+    def _alternatives(self, file: Path) -> Iterator[Path]:
+        """Files beside it, or under its name in a folder beside its own, that set some of the same variables."""
+        loaded = {path.resolve() for path in self._stack.var_files}
+        beside = [file.parent / name for name in Reader().names(file.parent) if name.endswith(_VARIABLES)]
+        if file.parent != self._own:
+            beside += [file.parent.parent / name / file.name for name in Reader().names(file.parent.parent)]
+        names = set(_ASSIGNED.findall(_text(file)))
+        for other in beside:
+            automatic = other.parent == self._own and re.search(r"^terraform\.tfvars|\.auto\.tfvars", other.name)
+            if other not in loaded and not automatic and not names.isdisjoint(_ASSIGNED.findall(_text(other))):
+                yield other
+
+    @cached_property
+    def _workspaces(self) -> list[str]:
+        own, directory = self._stack.workspace or "default", self._stack.directory
+        backend = backend_in(self._stack.data_dir)
+        if backend.type == "local" and not any((backend.config or {}).values()):
+            folder = directory / "terraform.tfstate.d"
+            homes = {"default": directory} | {name: folder / name for name in Reader().names(folder)}
+            names = [name for name, home in homes.items() if '"instances"' in _text(home / "terraform.tfstate")]
+        elif self._may_ask and (listed := ask(directory, ["workspace", "list", "-no-color"])).returncode == 0:
+            names = re.findall(r"(?m)^[* ] (\S+)\s*$", listed.stdout.decode(errors="replace"))
+        else:
+            names = ["default"]
+        return [f"workspace {name}" for name in names if name != own]
+
+
+class _Tree:
+    """The module calls and links below one folder."""
+
+    def __init__(self, top: Path) -> None:
+        self._callers: dict[Path, set[Path]] = defaultdict(set)
+        """By the folder that is called or linked, or the file that is linked."""
+        self._configured: set[Path] = set()
+        self._units: dict[Path, str] = {}
+        self._included: dict[str, list[str]] = defaultdict(list)
+        for folder in folders_below(top):
+            for name in Reader().names(folder):
+                self._read(folder / name)
+
+    def stacks_reading(self, file: Path) -> set[Path]:
+        reached, todo = set[Path](), [file.parent, *self._callers[file]]
+        while todo:
+            if (folder := todo.pop()) not in reached:
+                reached.add(folder)
+                todo += [*self._callers[folder], *self._units_using(folder)]
+        stacks = {folder for folder in reached if not self._callers[folder] and not self._units_using(folder)}
+        if not _was_initialised(file.parent):
+            stacks.discard(file.parent)  # It only holds files for others to link.
+        if file.name.endswith(_VARIABLES) and file.parent not in self._configured:
+            below = self._configured | self._units.keys()
+            stacks |= {it for it in below if it.is_relative_to(file.parent) and not self._callers[it]}
+        return {it for it in stacks if _NEVER_APPLIED.isdisjoint(Path(relative(it, file.parent)).parts[:1])}
+
+    def _read(self, file: Path) -> None:
+        folder = file.parent.resolve()
+        if file.name.endswith(_CONFIGURATION + _VARIABLES) and file.is_symlink():
+            self._callers[file.resolve()].add(folder)
+        if file.name.endswith(_CONFIGURATION):
+            self._configured.add(folder)
+            for source in _LOCAL_SOURCE.findall(_text(file)):
+                self._callers[(folder / source).resolve()].add(folder)
+        elif file.name == "terragrunt.hcl":
+            self._units[folder] = _text(file)
+        elif file.suffix == ".hcl":
+            self._included[file.name] += _UNIT_SOURCE.findall(_text(file))
+
+    def _units_using(self, module: Path) -> set[Path]:
+        return {unit for unit, source in self._unit_sources if unit != module and _names_folder(source, unit, module)}
+
+    @cached_property
+    def _unit_sources(self) -> list[tuple[Path, str]]:
+        found = []
+        for unit, text in self._units.items():
+            included = (source for name in re.findall(r"[\w.-]+\.hcl", text) for source in self._included.get(name, ()))
+            found += [(unit, source) for source in _UNIT_SOURCE.findall(text) or included]
+        return found
+
+
+def _names_folder(source: str, unit: Path, module: Path) -> bool:
+    """A source that is built from functions is matched by the part that is written out."""
+    source = re.sub(r"^\$\{get_(original_)?terragrunt_dir\(\)\}", ".", source)
+    if "?ref=" in source or "://" in source or source.startswith("git@"):
+        return False
+    if "${" not in source:
+        return Path(os.path.normpath(unit / source)) == module
+    tail = tuple(part for part in source.rpartition("}")[2].split("/") if part not in ("", ".", ".."))
+    return module.parts[-len(tail) :] == tail if tail else module.name == unit.name
+
+
+def _was_initialised(folder: Path) -> bool:
+    return any(os.path.exists(folder / name) for name in (".terraform.lock.hcl", "terraform.tfstate", "terragrunt.hcl"))
+
+
+def _text(file: Path) -> str:
+    return (Reader().read(file) or b"").decode("utf-8-sig", errors="replace")

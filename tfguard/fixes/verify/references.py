@@ -1,0 +1,241 @@
+"""What reads a piece of text, by the references that are written. It may name too much, and never too little.
+
+A plan shows most of what an edit does, but not what it does to a value that is unknown or left out of the plan.
+"""
+
+import bisect
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from tfguard.hcl.modules import Configuration, calls_of
+from tfguard.hcl.syntax import Access, Attribute, Block, Call, Expr, Object, Span, Tuple, constant, traversal
+from tfguard.plan.address import Address
+from tfguard.plan.values import Value
+
+Names = tuple[str, ...]
+Steps = tuple[Value, ...]
+"""A path into a value. None stands for any key."""
+
+REPETITION = ("count",)
+"""How a `Reader` names both `count` and `for_each`."""
+
+_NO_VALUES = {"depends_on", "provider", "providers", "source", "version"}
+_NOT_IN_A_PLAN = {"provisioner", "connection"}
+
+
+class Reader(NamedTuple):
+    """An argument of a resource block, a root output, or something else at which a value ends."""
+
+    block: str
+    """`module.m.aws_vpc.main`, `module.m`, `output.id` or `provider.aws`."""
+    names: Names = ()
+    """The argument, after the nested blocks that it stands in."""
+    planned: bool = True
+    """False if no plan shows it: a provider's settings, a provisioner."""
+
+
+class Source(NamedTuple):
+    """Something that can be referred to in one module call, and the part of it that is meant."""
+
+    calls: Names
+    name: Names
+    steps: Steps = ()
+
+
+class Argument(Struct, frozen=True, eq=False):
+    """Where an expression stands."""
+
+    calls: Names
+    block: Block | None
+    """At the top of its file. None in a variable file."""
+    names: Names
+
+
+class _Use(NamedTuple):
+    """One reference."""
+
+    argument: Argument
+    steps: Steps
+    position: Steps
+    """Where it stands inside the argument's object or list."""
+    direct: bool
+    """It is the whole value there."""
+    counted: bool
+    """Only its length is taken."""
+
+
+class References:
+    """Every reference of a configuration, by what it refers to."""
+
+    def __init__(self, configuration: Configuration) -> None:
+        self._configuration = configuration
+        self._uses: dict[tuple[Names, Names], list[_Use]] = defaultdict(list)
+        self._attributes: dict[Path, list[tuple[Span, Attribute, Argument]]] = defaultdict(list)
+        self._blocks: dict[tuple[Path, int], list[Argument]] = defaultdict(list)
+        for calls, module in configuration.walk():
+            for block in module.blocks:
+                self._index_block(block, Argument(calls, block, ()))
+        for body in configuration.variable_files:
+            for attribute in body.attributes.values():
+                self._index_attribute(attribute, Argument((), None, (attribute.name,)))
+        for found in self._attributes.values():
+            found.sort(key=lambda item: item[0].end)
+
+    def at(self, span: Span) -> Iterator[tuple[Argument, Steps]]:
+        """The arguments that an edit of these bytes changes, each with the part of its value."""
+        found = self._attributes.get(_file_of(span), [])
+        for index in range(bisect.bisect_left(found, span.start, key=lambda item: item[0].end), len(found)):
+            written, attribute, argument = found[index]
+            if written.start > span.end:
+                return
+            yield argument, _position_of(span, attribute.expr)
+
+    def inside(self, block: Block, names: Names) -> Iterator[tuple[Argument, Steps]]:
+        """The same for an argument that the block may not have yet."""
+        if block.span:
+            for outer in self._blocks.get((_file_of(block.span), block.span.start), ()):
+                yield Argument(outer.calls, outer.block, (*outer.names, *names)), ()
+
+    def readers(self, edited: Iterable[tuple[Argument, Steps]], *, same_length: bool = False) -> set[Reader]:
+        """Through locals, variables, modules and data sources. With `same_length`, `length()` reads nothing."""
+        return self._spread([item for argument, steps in edited for item in self._fed(argument, steps)], same_length)
+
+    def readers_of_part(self, address: Address, step: str | None) -> set[Reader]:
+        """Of one attribute of an object. With None, those that pick an instance by a fixed index."""
+        calls, fed = calls_of(address.module), list[Reader | Source]()
+        for use in self._uses.get((calls, (address.type, address.name)), ()):
+            if step in use.steps[:2] if step else use.steps and isinstance(use.steps[0], int):
+                fed += self._fed(use.argument, use.position)
+        return self._spread(fed, same_length=False)
+
+    def followers(self, addresses: Iterable[Address]) -> set[str]:
+        """The blocks and outputs that refer to these resources, directly or through others."""
+        start = [Source(calls_of(address.module), (address.type, address.name)) for address in addresses]
+        return {reader.block for reader in self._spread([*start], same_length=False, through_objects=True)}
+
+    def _spread(self, todo: list[Reader | Source], same_length: bool, through_objects: bool = False) -> set[Reader]:
+        seen = set[Reader | Source]()
+        while todo:
+            if (item := todo.pop()) in seen:
+                continue
+            seen.add(item)
+            if isinstance(item, Reader):
+                continue
+            for use in self._uses.get((item.calls, item.name), ()):
+                if _overlap(use.steps, item.steps) and not (same_length and use.counted):
+                    rest = item.steps[len(use.steps) :] if use.direct else ()
+                    todo += self._fed(use.argument, (*use.position, *rest)[:20], through_objects)
+        return {item for item in seen if isinstance(item, Reader)}
+
+    def _fed(self, argument: Argument, steps: Steps, through_objects: bool = False) -> Iterator[Reader | Source]:
+        """What takes its value from that part of the argument."""
+        calls, block, names = argument.calls, argument.block, argument.names
+        if block is None:
+            yield Source((), ("var", names[0]), steps)
+        elif block.type == "locals":
+            yield Source(calls, ("local", names[0]), steps)
+        elif block.type == "variable" and names == ("default",) and not self._is_given(calls, block.labels[0]):
+            yield Source(calls, ("var", block.labels[0]), steps)
+        elif block.type == "output" and names == ("value",):
+            yield self._output(calls, block.labels[0], steps)
+        elif block.type in ("provider", "import"):
+            yield Reader(_text(calls, block.type, *block.labels), names, planned=False)
+        elif block.type in ("resource", "module", "data", "ephemeral") and names[0] not in _NO_VALUES:
+            yield from _fed_in_block(calls, block, names, steps, through_objects)
+
+    def _is_given(self, calls: Names, variable: str) -> bool:
+        call = self._configuration.block(calls[:-1], "module", calls[-1]) if calls else None
+        given = call.expr(variable) if call else None
+        return constant(given) is not None  # Whatever may be null may give way to the default.
+
+    def _output(self, calls: Names, name: str, steps: Steps) -> Reader | Source:
+        if not calls:
+            return Reader(f"output.{name}")
+        call = self._configuration.block(calls[:-1], "module", calls[-1])
+        key = (None,) if call and (call.expr("count") or call.expr("for_each")) else ()
+        return Source(calls[:-1], ("module", calls[-1]), (*key, name, *steps))
+
+    def _index_block(self, block: Block, place: Argument) -> None:
+        if block.span:
+            self._blocks[_file_of(block.span), block.span.start].append(place)
+        for name, attribute in block.body.attributes.items():
+            own = () if block.type == "dynamic" else (name,)
+            self._index_attribute(attribute, Argument(place.calls, place.block, (*place.names, *own)))
+        for inner in block.body.blocks:
+            added = inner.labels[:1] if inner.type == "dynamic" else () if block.type == "dynamic" else (inner.type,)
+            self._index_block(inner, Argument(place.calls, place.block, (*place.names, *added)))
+
+    def _index_attribute(self, attribute: Attribute, argument: Argument) -> None:
+        if attribute.span and attribute.span.file.home:
+            self._attributes[_file_of(attribute.span)].append((attribute.span, attribute, argument))
+        for steps, position, direct, counted in _references(attribute.expr):
+            length = 3 if steps[0] in ("data", "ephemeral") else 2
+            name = steps[:length]
+            if name == ("each", "value") and argument.block:
+                name = ("each", argument.block.type, *argument.block.labels)
+            self._uses[argument.calls, name].append(_Use(argument, steps[length:], position, direct, counted))
+
+
+def _fed_in_block(
+    calls: Names, block: Block, names: Names, steps: Steps, through_objects: bool
+) -> Iterator[Reader | Source]:
+    name = block.labels if block.type == "resource" else (block.type, *block.labels)
+    repeats = names in (("count",), ("for_each",))
+    if repeats:
+        yield Source(calls, ("each", block.type, *block.labels), steps[1:])
+    if block.type in ("data", "ephemeral") or (through_objects and block.type == "resource"):
+        yield Source(calls, name)
+    if block.type == "module" and not repeats:
+        yield Source((*calls, *block.labels), ("var", names[0]), steps)
+    elif block.type in ("resource", "module") and repeats:
+        yield Reader(_text(calls, *name), REPETITION)
+    elif block.type == "resource":
+        yield Reader(_text(calls, *name), names, planned=names[0] not in _NOT_IN_A_PLAN)
+
+
+def _references(
+    expr: Expr, position: Steps = (), direct: bool = True, counted: bool = False
+) -> Iterator[tuple[Steps, Steps, bool, bool]]:
+    if steps := traversal(expr):
+        yield steps, position, direct, counted
+        while isinstance(expr, Access):
+            yield from _references(expr.key, position, direct=False)
+            expr = expr.target
+    elif direct and (parts := _parts(expr)):
+        for key, part in parts:
+            yield from _references(part, (*position, key))
+    else:
+        for child in expr.children():
+            yield from _references(child, position, False, isinstance(expr, Call) and expr.name == "length")
+
+
+def _parts(expr: Expr) -> list[tuple[Value, Expr]]:
+    """The elements of a list, or of an object whose keys are all written out."""
+    if isinstance(expr, Tuple):
+        return list(enumerate(expr.items))
+    parts = [(constant(key), value) for key, value in expr.items] if isinstance(expr, Object) else []
+    return [] if any(key is None for key, _ in parts) else parts
+
+
+def _position_of(span: Span, expr: Expr) -> Steps:
+    for key, part in _parts(expr):
+        if part.span and part.span.start <= span.start and span.end <= part.span.end:
+            return (key, *_position_of(span, part))
+    return ()
+
+
+def _overlap(one: Steps, other: Steps) -> bool:
+    return all(a is None or b is None or str(a) == str(b) for a, b in zip(one, other, strict=False))
+
+
+def _file_of(span: Span) -> Path:
+    """One file may be linked into several modules."""
+    return span.file.home or span.file.path
+
+
+def _text(calls: Names, *name: str) -> str:
+    return ".".join([*(f"module.{call}" for call in calls), *name])

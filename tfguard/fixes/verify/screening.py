@@ -1,0 +1,54 @@
+"""Drops and orders candidates before any is planned: by who else would get the edit, and who may write it."""
+
+from tfguard.fixes.edit.operations import AddBlock, Operations, place_of
+from tfguard.fixes.remedies.candidate import Candidate, Choice
+from tfguard.fixes.verify.intent import Intents
+from tfguard.fixes.verify.other_stacks import OtherStacks
+from tfguard.plan.address import parse_address
+
+_MOST_NAMES = 5
+
+
+class Screening:
+    """With `automatic`, it leaves only what may be written unasked."""
+
+    def __init__(self, intents: Intents, other_stacks: OtherStacks, *, automatic: bool) -> None:
+        self._intents = intents
+        self._other_stacks = other_stacks
+        self._automatic = automatic
+        self._others: dict[Operations, tuple[str, ...]] = {}
+
+    def screen(self, choice: Choice) -> Choice:
+        """Edits of the stack's own files come first."""
+        objections = [self._objection(choice, candidate) for candidate in choice.candidates]
+        left = [candidate for candidate, why in zip(choice.candidates, objections, strict=True) if not why]
+        shared = [candidate for candidate in left if self.others(candidate)]
+        choice.candidates = [candidate for candidate in left if candidate not in shared] + shared
+        choice.failure = next(filter(None, objections), choice.failure)
+        return choice
+
+    def others(self, candidate: Candidate) -> tuple[str, ...]:
+        """The other stacks and workspaces that read a file which the candidate edits."""
+        if candidate.operations not in self._others:
+            files = {span.file.home for span in map(place_of, candidate.operations) if span and span.file.home}
+            names = (name for file in sorted(files) for name in self._other_stacks.reading(file))
+            self._others[candidate.operations] = tuple(dict.fromkeys(names))
+        return self._others[candidate.operations]
+
+    def _objection(self, choice: Choice, candidate: Candidate) -> str | None:
+        if self._automatic and (candidate.masking or self.others(candidate) or _rekeys_a_module(choice, candidate)):
+            return "its edit is never written unasked"
+        if candidate.from_state and (others := self.others(candidate)):
+            return f"the edit would put a value of this stack into text that is also read by {listed(others)}"
+        return self._intents.objection(choice, candidate)
+
+
+def listed(names: tuple[str, ...]) -> str:
+    more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
+    return ", ".join(names[:_MOST_NAMES]) + more
+
+
+def _rekeys_a_module(choice: Choice, candidate: Candidate) -> bool:
+    """Its callers in other repositories would have to move their instances too."""
+    edits_code = not all(isinstance(operation, AddBlock) for operation in candidate.operations)
+    return candidate.keeps_values and candidate.from_state and edits_code and bool(parse_address(choice.address).module)
