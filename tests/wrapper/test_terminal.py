@@ -81,12 +81,12 @@ def test_typing_the_address_allows_it_and_its_cascade_once(pet):
     "answers",
     [
         [("Choice", "")],
-        [("Choice", "yes")],
-        [("Choice", "allow"), ("Address", "yes")],
+        [("Choice", "yes"), ("(?s)Type keep, allow or stop.*Choice", "stop")],
+        [("Choice", "allow"), ("Address", "yes"), ("(?s)not the address.*Address", "")],
         [("Choice", "allow"), ("Address", "random_pet.db"), ("Enter a value", "no")],
     ],
 )
-def test_any_other_answer_stops(pet, answers):
+def test_a_mistyped_answer_asks_again_and_an_empty_one_stops(pet, answers):
     status, _ = answer(spawn(pet, "apply", "-var=prefix=new"), *answers)
     assert (status, pet.state()["random_pet.db"]["prefix"]) == (1, "old")
 
@@ -100,16 +100,36 @@ def test_fix_patches_and_plans_again_with_the_values_already_typed(pet):
     assert (status, pet.state()) == (0, {"random_pet.database": before})
 
 
+def test_keep_asks_which_object_and_patches_only_that(pet):
+    pet.write({"more.tf": 'resource "random_pet" "more" {\n  length = 2\n}\n'}).apply()
+    before = pet.state()
+    pet.edit("main.tf", '"old"', '"new"').edit("more.tf", "2", "3")
+    status, _ = answer(
+        spawn(pet, "apply"),
+        ("Choice", "kep"),
+        ("Choice", "keep"),
+        ("Keep: ", "random_pet.bd"),
+        ("Keep: ", "random_pet.db"),
+        ("Choice", "stop"),
+    )
+    assert (status, pet.state()) == (1, before)
+    assert ('"old"' in pet.read("main.tf"), "length = 3" in pet.read("more.tf")) == (True, True)
+
+
 def test_autofix_needs_no_terminal(pet):
     before = pet.state()["random_pet.db"]
     pet.edit("main.tf", *RENAMED).tfguard("apply", "-auto-approve", env={"TFGUARD_AUTOFIX": "1"}, check=True)
     assert pet.state() == {"random_pet.database": before}
 
 
-@pytest.mark.parametrize("flag", ["-auto-approve", "-input=false", "protected"])
+@pytest.mark.parametrize("flag", ["-auto-approve", "-input=false"])
 def test_no_menu(pet, flag):
-    if flag == "protected":
-        pet.write({".tfguard.hcl": 'protect "random_pet.db" {\n  reason = "customer data"\n}\n'})
-    child = spawn(pet, "apply", "-var=prefix=new", *([flag] if flag != "protected" else []))
+    child = spawn(pet, "apply", "-var=prefix=new", flag)
     assert child.expect(["Choice", pexpect.EOF]) == 1
     assert finish(child)[0] == 1
+
+
+def test_a_protected_object_can_be_kept_and_not_allowed(pet):
+    pet.write({".tfguard.hcl": 'protect "random_pet.db" {\n  reason = "customer data"\n}\n'})
+    status, _ = answer(spawn(pet, "apply", "-var=prefix=new"), ("Choice", "allow"), ("Type keep or stop", ""))
+    assert (status, pet.state()["random_pet.db"]["prefix"]) == (1, "old")

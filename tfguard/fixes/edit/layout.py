@@ -31,7 +31,8 @@ def add_to_block(
     members = sorted((span for span in spans if span and _inside(span, braces)), key=lambda span: span.start)
     if braces.file.is_json:
         added = [f'"{name}": {text}' for name, text in arguments]
-        added += ['"lifecycle": {' + ", ".join(f'"{name}": {text}' for name, text in lifecycle) + "}"] * bool(lifecycle)
+        if lifecycle:
+            added.append('"lifecycle": {' + ", ".join(f'"{name}": {text}' for name, text in lifecycle) + "}")
         # A "//" comment is no member, so the first place is the only one known to be next to none.
         yield from (
             _append(braces, members, added)
@@ -45,7 +46,9 @@ def add_to_block(
     step = inner.removeprefix(outer) or "  "
     new_arguments = "".join(f"\n{inner}{name} = {text}" for name, text in arguments)
     new_block = "".join(f"\n{inner}{step}{name} = {text}" for name, text in lifecycle)
-    new_block = new_block and "\n" * bool(members or arguments) + f"\n{inner}lifecycle {{{new_block}\n{inner}}}"
+    if new_block:
+        blank_line = "\n" if members or arguments else ""
+        new_block = f"{blank_line}\n{inner}lifecycle {{{new_block}\n{inner}}}"
 
     data = braces.file.data
     last = braces.start + len(data[braces.start : braces.end - 1].rstrip())
@@ -117,17 +120,17 @@ def _line_break_before(data: bytes, position: int) -> int:
 def _append(container: Span, items: Sequence[Span], texts: Sequence[str]) -> Iterator[Splice]:
     data, is_json = container.file.data, container.file.is_json
     is_object = data[container.start] == ord("{")
-    needs_comma = is_json or not is_object
+    comma = "," if is_json or not is_object else ""
     if not items:
         if "\n" in container.text and not is_json:
-            lines = "".join(f"\n{indent_at(container)}  {text}{',' * needs_comma}" for text in texts)
+            lines = "".join(f"\n{indent_at(container)}  {text}{comma}" for text in texts)
             yield insert(
                 container,
                 _end_of_line(container, container.start + len(data[container.start : container.end - 1].rstrip())),
                 lines,
             )
         else:
-            pad = " " * (is_object and not is_json)
+            pad = "" if comma else " "
             yield Splice(Span(container.file, container.start + 1, container.end - 1), pad + ", ".join(texts) + pad)
         return
     last = items[-1]
@@ -135,12 +138,12 @@ def _append(container: Span, items: Sequence[Span], texts: Sequence[str]) -> Ite
     if not (rest and _starts_line(last)):
         yield insert(container, last.end, "".join(f", {text}" for text in texts))
         return
-    trailing = bool(_COMMA.match(data, last.end))
-    if needs_comma and not trailing:
+    trailing = "," if _COMMA.match(data, last.end) else ""
+    if comma and not trailing:
         yield insert(container, last.end, ",")
-    separator = "," * (needs_comma or trailing)
+    separator = comma or trailing
     lines = separator.join(f"\n{indent_at(last)}{text}" for text in texts)
-    yield insert(container, rest.end(), lines + "," * trailing)
+    yield insert(container, rest.end(), lines + trailing)
 
 
 def _end_of_line(span: Span, position: int) -> int:

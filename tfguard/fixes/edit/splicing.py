@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from tfguard.fixes.edit import layout
 from tfguard.fixes.edit.alignment import realign
@@ -19,6 +20,8 @@ from tfguard.fixes.edit.operations import (
     Surround,
 )
 from tfguard.hcl.syntax import Attribute, Block, Expr, File, Span
+
+Kind = TypeVar("Kind", bound=Operation)
 
 
 def apply_operations(operations: Iterable[Operation]) -> dict[File, bytes]:
@@ -53,34 +56,32 @@ def overlapping(operations: Iterable[Operation]) -> set[Operation]:
 
 def _splices(operations: list[Operation]) -> Iterator[Splice]:
     """Insertions at one position keep the order in which they come out of here."""
+    surrounds = sorted(_only(operations, Surround), key=lambda item: item.span.end - item.span.start)
+    yield from (layout.insert(item.span, item.span.end, item.after) for item in surrounds)
+    yield from (layout.insert(item.span, item.span.start, item.before) for item in reversed(surrounds))
+    yield from _only(operations, Splice)
+
+    removed: dict[Attribute, list[Expr]] = defaultdict(list)
+    for removal in _only(operations, RemoveItem):
+        removed[removal.attribute].append(removal.item)
+    for attribute, gone in removed.items():
+        yield from layout.remove_items(attribute, gone)
+    yield from _additions(operations)
+    yield from (Splice(Span(it.file, it.position, it.position), it.text) for it in _only(operations, AddBlock))
+
+
+def _additions(operations: list[Operation]) -> Iterator[Splice]:
+    """All that goes into one list or one block is laid out together."""
     arguments: dict[Block, list[tuple[str, str]]] = defaultdict(list)
     lifecycle: dict[Block, list[tuple[str, str]]] = defaultdict(list)
     items: dict[Expr, list[str]] = defaultdict(list)
-    removed: dict[Attribute, list[Expr]] = defaultdict(list)
-    ignored: dict[Block, list[str]] = defaultdict(list)
-    surrounds = sorted(
-        (item for item in operations if isinstance(item, Surround)), key=lambda item: item.span.end - item.span.start
-    )
-    yield from (layout.insert(item.span, item.span.end, item.after) for item in surrounds)
-    yield from (layout.insert(item.span, item.span.start, item.before) for item in reversed(surrounds))
-
-    for operation in operations:
-        match operation:
-            case Splice():
-                yield operation
-            case AddArgument(block, name, text):
-                arguments[block].append((name, text))
-            case AddItem(container, text):
-                items[container].append(text)
-            case RemoveItem(attribute, item):
-                removed[attribute].append(item)
-            case SetLifecycle(block, name):
-                lifecycle[block].append((name, "true"))
-            case IgnorePath(block, entry):
-                ignored[block].append(
-                    json.dumps(entry, ensure_ascii=False) if block.span and block.span.file.is_json else entry
-                )
-    for block, entries in ignored.items():
+    for argument in _only(operations, AddArgument):
+        arguments[argument.block].append((argument.name, argument.text))
+    for item in _only(operations, AddItem):
+        items[item.container].append(item.text)
+    for setting in _only(operations, SetLifecycle):
+        lifecycle[setting.block].append((setting.name, "true"))
+    for block, entries in _ignored(operations).items():
         if listed := block.lifecycle("ignore_changes"):
             items[listed.expr] += entries
         else:
@@ -91,13 +92,20 @@ def _splices(operations: list[Operation]) -> Iterator[Splice]:
 
     for container, texts in items.items():
         yield from layout.add_items(container, texts)
-    for attribute, gone in removed.items():
-        yield from layout.remove_items(attribute, gone)
     for block in sorted({*arguments, *lifecycle}, key=lambda block: block.span.end if block.span else 0):
         yield from layout.add_to_block(block, arguments.get(block, ()), lifecycle.get(block, ()))
-    for operation in operations:
-        if isinstance(operation, AddBlock):
-            yield Splice(Span(operation.file, operation.position, operation.position), operation.text)
+
+
+def _ignored(operations: list[Operation]) -> dict[Block, list[str]]:
+    found = defaultdict(list)
+    for item in _only(operations, IgnorePath):
+        is_json = item.block.span and item.block.span.file.is_json
+        found[item.block].append(json.dumps(item.entry, ensure_ascii=False) if is_json else item.entry)
+    return found
+
+
+def _only(operations: list[Operation], kind: type[Kind]) -> list[Kind]:
+    return [operation for operation in operations if isinstance(operation, kind)]
 
 
 def _splice(file: File, splices: list[Splice]) -> bytes:

@@ -78,7 +78,9 @@ class Rekeyer:
                 keyings[Slot((), identity).reference] = keying
                 for slot, members in stored.items():
                     yield from self._moves(slot, members, keying, self._shifts.get(Slot(slot.module, leader), {}))
-        for block in module.blocks if module and keyings else ():
+        if module is None or not keyings:
+            return
+        for block in module.blocks:
             own = next((keying for keying in keyings.values() if keying.block.span == block.span), None)
             count = block.body.attributes.get("count") if own else None
             if own and count and count.span:
@@ -93,7 +95,9 @@ class Rekeyer:
         configuration = self._tracer.configuration
         leaders = {Slot((), identity).reference: identity for identity in shifted}
         module = configuration.module(calls)
-        for identity, block in module.named.items() if module else ():
+        if module is None:
+            return
+        for identity, block in module.named.items():
             if (
                 identity[0] in ("resource", "module")
                 and identity not in shifted
@@ -108,8 +112,10 @@ class Rekeyer:
         """In each instance of each call of the module, one stored object for each index."""
         found: dict[Slot, dict[int, Address]] = defaultdict(dict)
         for change in self._tracer.plan.current.values():
-            for slot, index in slots_of(change.parsed) if change.before is not None else ():
-                if slot.identity == identity and self._module(slot) is module and change.parsed.mode == "managed":
+            if change.before is None or change.parsed.mode != "managed":
+                continue
+            for slot, index in slots_of(change.parsed):
+                if slot.identity == identity and self._module(slot) is module:
                     found[slot].setdefault(index, change.parsed)
         return found
 

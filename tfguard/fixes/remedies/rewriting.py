@@ -135,7 +135,7 @@ class Rewriter:
         return _together(edits)
 
     def _by_segment(self, inner: Apply | Reference, written: str, wanted: str) -> Operations | None:
-        """An ID that a look-up or `format()` builds from names: respell the names that are whole segments of it."""
+        """An ID that a data source or `format()` builds from names: respell the names that are whole segments of it."""
         if isinstance(inner, Reference):
             parts = self._tracer.arguments(inner.address).inputs() if inner.address.mode == "data" else ()
         else:

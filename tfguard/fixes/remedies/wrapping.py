@@ -59,7 +59,8 @@ def replace_arguments(planned: str, stored: str) -> tuple[str, str] | None:
         differing = [position for position, pair in enumerate(zip(old, new, strict=True)) if pair[0] != pair[1]]
         # The segment before and the slash after keep it from matching elsewhere.
         first, last = max(differing[0] - 1, 0), differing[-1] + 1
-        search, substitute = ("/".join(parts[first:last]) + "/" * (last < len(old)) for parts in (old, new))
+        slash = "/" if last < len(old) else ""
+        search, substitute = ("/".join(parts[first:last]) + slash for parts in (old, new))
         if search.endswith("/"):
             search, substitute = search.lstrip("/"), substitute.lstrip("/")  # Between slashes it would be a pattern.
         if planned.replace(search, substitute) == stored:

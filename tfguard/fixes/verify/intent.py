@@ -23,7 +23,7 @@ from tfguard.hcl.syntax import traversal
 from tfguard.judge.assessment import UNASKED, Assessment
 from tfguard.judge.causes.comparison import same_value
 from tfguard.plan.model import Change, decode
-from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_known, leaves
+from tfguard.plan.values import AttributePath, Value, at, equal, is_known, leaves
 from tfguard.policy import Verdict
 from tfguard.review import Review
 from tfguard.terraform.flags import parse_flags
@@ -40,6 +40,7 @@ class Intents:
         self._verifying = verifying
         self._readers: dict[int, tuple[Candidate, set[Reader]]] = {}
         self._unseen: dict[Reader, list[str]] = {}
+        self._changing: dict[Reader, bool] = {}
 
     def of(self, choices: Iterable[Choice]) -> Intent:
         choices = list(choices)
@@ -85,6 +86,8 @@ class Intents:
             )
             if address := next(unseen, None):
                 return f"{address} reads the same text, and no plan shows what the edit would do there"
+            if not in_own_argument and self._changes_in_every_instance(reader):
+                return f"the patch would also undo or alter the change to {reader.block}"
         return None
 
     def readers(self, choice: Choice) -> set[Reader]:
@@ -158,17 +161,32 @@ class Intents:
             return False
         if reader.names[-1].endswith("_wo"):
             return True  # A write-only argument is null in every plan.
-        claimed = self._claimed.get(state_address(change), ())
+        return any(self._is_hidden(at(change.before, path), value) for path, value in self._unclaimed(change, reader))
+
+    def _changes_in_every_instance(self, reader: Reader) -> bool:
+        """Then the edit is sure to touch a change of the user's, and no plan need be spent on it."""
+        if reader not in self._changing:
+            instances = [change for change in self._instances.get(reader.block, ()) if change.after is not None]
+            self._changing[reader] = bool(instances) and all(self._has_own_change(it, reader) for it in instances)
+        return self._changing[reader]
+
+    def _has_own_change(self, change: Change, reader: Reader) -> bool:
         return any(
-            overlap(names_of(path), reader.names)
-            and not any(overlap(names_of(path), names_of(claim)) for claim in claimed)
-            and self._is_hidden(at(change.before, path), value)
-            for path, value in leaves(at(change.after, reader.names[:1]), reader.names[:1])
+            value and not equal(value, at(change.before, path)) and not self._is_respelling(change, path)
+            for path, value in self._unclaimed(change, reader)
         )
+
+    def _unclaimed(self, change: Change, reader: Reader) -> Iterator[tuple[AttributePath, Value]]:
+        """The planned values of the argument, but for those that a patch may take back."""
+        claimed = [names_of(path) for path in self._claimed.get(state_address(change), ())]
+        for path, value in leaves(at(change.after, reader.names[:1]), reader.names[:1]):
+            names = names_of(path)
+            if overlap(names, reader.names) and not any(overlap(names, claim) for claim in claimed):
+                yield path, value
 
     def _is_hidden(self, stored: Value, planned: Value) -> bool:
         """With no plan of the patch, what becomes of any pending change is unseen."""
-        return planned is UNKNOWN or not is_known(planned) or not (self._verifying or equal(stored, planned))
+        return not is_known(planned) or not (self._verifying or equal(stored, planned))
 
     def _is_wholly_planned(self, block: str) -> bool:
         flags = parse_flags(self._review.stack.flags)

@@ -130,7 +130,8 @@ class ScratchPlanner:
 
     def _on_local_state(self, patched: Mapping[Path, bytes]) -> Iterator[tuple[Path, bytes | None]]:
         root = self._sources.module(())
-        for file in root.files if root else ():
+        assert root
+        for file in root.files:
             data = patched.get(file.path, file.data)
             if (local := without_backend(file.path, data)) != data:
                 yield file.path, local
