@@ -120,3 +120,12 @@ def test_a_workspace_that_executes_locally_is_planned_here_and_judged(cloud):
     hcp.execution_mode = "local"
     assert "holds orders" in project.tfguard("plan", REPLACE, check=True).stderr
     assert not hcp.runs
+
+
+def test_fix_and_allow_each_make_one_speculative_run(cloud):
+    project, hcp = cloud
+    project.edit("main.tf", "triggers_replace = var.name", 'triggers_replace = "new"')
+    fixed = project.tfguard("fix", "--keep", "terraform_data.db")
+    assert (fixed.returncode, "Verified by a new plan" in fixed.stderr) == (0, True), fixed.stderr
+    project.tfguard("allow", "terraform_data.db", "--reason", "moving house", check=True)
+    assert [run.speculative for run in hcp.runs.values()] == [True, True]

@@ -33,11 +33,12 @@ class SavedPlan:
             return False
 
     def read_as_failed(self) -> bool:
-        """False if there is nothing to read: the plan's own errors then say more than a failure of `show` would."""
-        if not self.is_readable():
-            return False
-        self.plan.errored = True  # The JSON says so only from Terraform 1.6.
-        return True
+        """False if there is nothing to read."""
+        from tfguard.terraform.planning import read_failed_plan
+
+        if plan := read_failed_plan(self.stack, self.file):
+            self.plan = plan
+        return plan is not None
 
 
 def private_copy(run: Run, name: str) -> SavedPlan:
