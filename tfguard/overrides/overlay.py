@@ -1,15 +1,12 @@
 """The override files that the settings' `ignore_changes` blocks ask for."""
 
-import fcntl
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tfguard.errors import TfguardError
 from tfguard.hcl.modules import Configuration, Module, calls_of
 from tfguard.hcl.syntax import Block, Tuple, constant, elements
 from tfguard.plan.address import Address, Call, parse_address
@@ -17,8 +14,6 @@ from tfguard.plan.module_copies import OVERRIDE_FILE
 from tfguard.settings.model import IgnoreChanges, Settings
 from tfguard.settings.patterns import matches_address
 from tfguard.terraform.stack import Stack
-
-FILE_NAME = OVERRIDE_FILE
 
 
 class Overrides(Struct, frozen=True):
@@ -75,44 +70,8 @@ def resources(configuration: Configuration) -> Iterator[tuple[str, Module, Block
                 yield str(Address(tuple(map(Call, calls)), "managed", *identity[1:])), module, block
 
 
-def override_files(
-    configuration: Configuration, entries: Iterable[tuple[str, str]]
-) -> tuple[dict[Path, bytes], set[str]]:
-    """The files for these pairs of address pattern and entry, and the patterns that name a downloaded resource."""
-    entries, used = list(entries), set()
-    wanted: dict[Path, dict[Block, list[str]]] = {}
-    for address, module, block in resources(configuration):
-        for pattern, entry in entries if block.span and not block.span.file.home else ():
-            if matches_address(pattern, address):
-                used.add(pattern)
-                wanted.setdefault(module.folder / FILE_NAME, {}).setdefault(block, []).append(entry)
-    files = {path: "".join(_override(*item) for item in blocks.items()).encode() for path, blocks in wanted.items()}
-    return files, used
-
-
 def entries_of(settings: Settings) -> list[tuple[str, str]]:
     return [(block.address, entry) for block in settings.ignore_changes for entry in block.attributes]
-
-
-@contextmanager
-def laid_over(settings: Settings, directory: Path, data_dir: Path) -> Iterator[list[str]]:
-    """Yields the lines to tell the user."""
-    if not settings.ignore_changes:
-        yield []
-        return
-    # Terraform ignores `.tofu` files, and modules that have one also keep a `.tf` with the same blocks.
-    configuration = Configuration(None, directory.resolve(), data_dir.resolve(), "tofu", without=FILE_NAME)
-    files, used = override_files(configuration, entries_of(settings))
-    with ExitStack() as stack:
-        for path, data in files.items():
-            stack.enter_context(_shared_file(path, data))
-        yield [
-            f"ignoring changes to {', '.join(block.attributes)} of {block.address}, as {block.file.name} says; "
-            "plain Terraform would not see this"
-            if block.address in used
-            else f"ignore_changes {block.address} in {block.file.name} names no resource of a downloaded module here"
-            for block in settings.ignore_changes
-        ]
 
 
 def _override(block: Block, added: list[str]) -> str:
@@ -136,25 +95,3 @@ def _entry_text(source: str, quoted: object) -> str:
     if isinstance(quoted, str):
         return quoted
     return source[1:-1].replace('\\"', '"') if source.startswith('"') else source
-
-
-@contextmanager
-def _shared_file(path: Path, data: bytes) -> Iterator[None]:
-    """Runs side by side share the file, and the last one out removes it."""
-    try:
-        folder = os.open(path.parent, os.O_RDONLY)
-        fcntl.flock(folder, fcntl.LOCK_SH)
-        staged = path.with_name(f".{path.name}.{os.getpid()}")
-        staged.write_bytes(data)
-        staged.replace(path)
-    except OSError as error:
-        raise TfguardError(f"cannot lay ignore_changes over {path.parent}: {error.strerror}") from None
-    try:
-        yield
-    finally:
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            path.unlink(missing_ok=True)
-        except BlockingIOError:
-            pass
-        os.close(folder)
