@@ -12,7 +12,8 @@ from tfguard.terraform.stack import stack_of_json
 
 def published(directory, *changes, blocking="apply"):
     stream = io.StringIO()
-    publish(review(plan_of(*changes), stack_of_json(directory)), stream=stream, color=None, blocking=blocking)
+    judged = review(plan_of(*changes), stack_of_json(directory))
+    publish(judged, stream=stream, color=None, blocking=blocking, command="apply", mode="enforce")
     return stream.getvalue()
 
 
@@ -35,15 +36,15 @@ def test_report_files_land_in_the_unit_and_never_go_stale(tmp_path, monkeypatch)
     monkeypatch.setenv("TFGUARD_REPORT", f"json:out/a:b.json, markdown:{tmp_path}/report.md")
     published(directory, replacement())
     assert json.loads((tmp_path / "out/a:b.json").read_text())["blocked"]
-    publish_empty(directory)
+    publish_empty(stack_of_json(directory), command="plan", mode="enforce")
     assert json.loads((tmp_path / "out/a:b.json").read_text())["findings"] == []
     assert "passed" in (tmp_path / "report.md").read_text()
 
 
 @pytest.mark.parametrize(
-    ("value", "words"), [("report.json", "FORMAT:PATH"), ("jsn:a", 'mean "json"'), ("json:.", "cannot be written")]
+    ("value", "words"), [("report.json", "FORMAT:PATH"), ("jsn:a", 'mean "json"'), ("json:.", "cannot be written"), ("sarif:a/", "holds JSON")]
 )
 def test_a_bad_report_variable_is_named(tmp_path, monkeypatch, value, words):
     monkeypatch.setenv("TFGUARD_REPORT", value)
     with pytest.raises(TfguardError, match=f"TFGUARD_REPORT.*{words}"):
-        publish_empty(tmp_path)
+        publish_empty(stack_of_json(tmp_path), command="plan", mode="enforce")

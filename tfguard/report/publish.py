@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TextIO
 
-from tfguard.terraform.stack import Stack, stack_of_json
+from tfguard.terraform.stack import Stack
 from tfguard.workdir.repository import unit_folder
 
 if TYPE_CHECKING:
@@ -32,9 +32,9 @@ def publish(
     stream: TextIO,
     color: bool | None,
     blocking: Literal["apply", "menu", "plan", None],
+    command: str,
+    mode: str,
     own: "OwnCommands | None" = None,
-    command: str = "plan",
-    mode: str = "enforce",
 ) -> None:
     """`blocking` is what a blocked finding stops: `menu` is an apply that may yet go ahead. None only reports."""
     from msgspec.structs import replace
@@ -56,7 +56,7 @@ def publish(
     stream.flush()
 
 
-def publish_empty(stack: Stack | Path, *, command: str = "plan", mode: str = "enforce") -> None:
+def publish_empty(stack: Stack, *, command: str, mode: str) -> None:
     """A report that was asked for is always written, so that an old one never stands for this run."""
     if os.environ.get("TFGUARD_REPORT"):
         from tfguard.findings.finding import Report
@@ -64,6 +64,5 @@ def publish_empty(stack: Stack | Path, *, command: str = "plan", mode: str = "en
         from tfguard.report.folder import Occasion
         from tfguard.report.outcome import outcome_in
 
-        stack = stack_of_json(stack) if isinstance(stack, Path) else stack
         files = destinations.requested_files(unit_folder(stack.directory))
         destinations.write_files(files, [outcome_in(stack, Report("plan"))], sys.stderr, Occasion(command, mode))
