@@ -42,7 +42,13 @@ def test_report_files_land_in_the_unit_and_never_go_stale(tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize(
-    ("value", "words"), [("report.json", "FORMAT:PATH"), ("jsn:a", 'mean "json"'), ("json:.", "cannot be written"), ("sarif:a/", "holds JSON")]
+    ("value", "words"),
+    [
+        ("report.json", "FORMAT:PATH"),
+        ("jsn:a", 'mean "json"'),
+        ("json:.", "cannot be written"),
+        ("sarif:a/", "holds JSON"),
+    ],
 )
 def test_a_bad_report_variable_is_named(tmp_path, monkeypatch, value, words):
     monkeypatch.setenv("TFGUARD_REPORT", value)
