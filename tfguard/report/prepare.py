@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tfguard.gate import pin
 from tfguard.gate.standing import narrowest_attributes
 from tfguard.report.destinations import RECORDED
-from tfguard.report.entries import entries_for, scheme_for, standing_entry
+from tfguard.report.entries import entries_for, scheme_for, standing_entries
 from tfguard.report.outcome import Entry, Outcome, outcome_in
 from tfguard.report.way_forward import worth_an_entry
 from tfguard.review import Review
@@ -53,14 +53,15 @@ def _one_offs(review: Review, indexes: list[int]) -> dict[int, tuple[Entry, ...]
 def _standing(review: Review, indexes: list[int]) -> dict[int, tuple[Entry, ...]]:
     """For each finding that `allow --always` would accept."""
     file = relative(unit_folder(review.directory) / FILE_NAME, base_folder(review.directory))
-    workspace = None if review.stack.workspace == "default" else review.stack.workspace
-    entries: dict[int, tuple[Entry, ...]] = {}
+    attributes = {}
     for index in indexes:
         item = review.judged[index]
-        attributes = sorted(set(narrowest_attributes(item.assessment, review.secrets)))
-        if attributes and item.finding.decision.basis != "protected":
-            entries[index] = (Entry(file, standing_entry(item.finding.address, attributes, PLACEHOLDER, workspace)),)
-    return entries
+        names = narrowest_attributes(item.assessment, review.secrets)
+        if names and item.finding.decision.basis != "protected":
+            attributes[item.finding.address] = names
+    blocks = dict(zip(attributes, standing_entries(review, attributes, PLACEHOLDER), strict=True)) if attributes else {}
+    addresses = {index: review.report.findings[index].address for index in indexes}
+    return {index: (Entry(file, blocks[address]),) for index, address in addresses.items() if address in blocks}
 
 
 def _entries(blocks: dict[Path, str], base: Path) -> tuple[Entry, ...]:
