@@ -7,7 +7,7 @@ from tfguard.fixes.remedies.candidate import Candidate, Choice
 from tfguard.fixes.verify.comparison import state_address
 from tfguard.judge.causes.lifecycle import can_create_first
 from tfguard.policy import Verdict
-from tfguard.providers.catalogue import holds_data
+from tfguard.providers.types import holds_data
 from tfguard.review import Review
 
 
