@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import msgspec
@@ -63,14 +63,14 @@ def _value(file: File, token: re.Match[bytes], tokens: Iterator[re.Match[bytes]]
     return Template(span, (Text(Span(file, span.start + 1, span.end - 1), json.loads(token[0]), "json"),))
 
 
-def _body(node: Object, block_types: dict[str, int], templates: bool = True) -> Body:
+def _body(node: Object, block_types: dict[str, int], templates: bool = True, type: str = "") -> Body:
     attributes, blocks = {}, list[Block]()
     for key, value in node.items:
         name = constant_of(key)
         if name in block_types and isinstance(value, Object | Tuple):
             blocks += _blocks(name, (), block_types[name], key, value)
         elif name != "//" and key.span and value.span:
-            read = partial(_references if name in _REFERENCE_LISTS else _interpolated if templates else _same, value)
+            read = partial(_reading(type, name) if templates else _same, value)
             attributes[name] = Attribute(name, Span(key.span.file, key.span.start, value.span.end), read)
     return Body(attributes, tuple(blocks))
 
@@ -84,7 +84,14 @@ def _blocks(type: str, labels: tuple[str, ...], missing: int, key: Expr, node: E
             yield from _blocks(type, (*labels, constant_of(label)), missing - 1, label, item)
     elif isinstance(node, Object) and key.span and node.span:
         span = Span(key.span.file, key.span.start, node.span.end)
-        yield Block(type, labels, span, node.span, partial(_body, node, {} if type == "locals" else _NESTED))
+        yield Block(type, labels, span, node.span, partial(_body, node, {} if type == "locals" else _NESTED, type=type))
+
+
+def _reading(block_type: str, name: str) -> Callable[[Expr], Expr]:
+    """How the strings in an argument are meant: as expressions, as they are, or as templates."""
+    if name in _REFERENCE_LISTS or (name == "type" and block_type in ("variable", "output")):
+        return _references
+    return _same if block_type == "variable" else _interpolated
 
 
 def _same(node: Expr) -> Expr:

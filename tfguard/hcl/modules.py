@@ -7,11 +7,9 @@ from pathlib import Path
 
 import msgspec
 
-from tfguard.hcl.json_form import parse_json
-from tfguard.hcl.native import parse_native, parse_template
 from tfguard.hcl.plan_summary import Identity, agrees, summarise
 from tfguard.hcl.reader import Reader
-from tfguard.hcl.syntax import Attribute, Block, Body, Expr, File, constant
+from tfguard.hcl.syntax import Attribute, Block, Body, File, constant
 from tfguard.plan.address import Address, ModulePath
 from tfguard.plan.model import Plan, decode
 from tfguard.plan.values import Value
@@ -23,17 +21,23 @@ _SUFFIXES = {".tf": ".tofu", ".tf.json": ".tofu.json"}
 class Module:
     """One folder of configuration, shared by every call of it."""
 
-    def __init__(self, folder: Path, files: list[File]) -> None:
+    def __init__(self, folder: Path, files: list[File], reader: Reader | None = None) -> None:
+        self._reader = reader or Reader()
         self.folder = folder
         self.files = sorted(files, key=lambda file: (is_override(file), file.path.name))
 
     @cached_property
     def bodies(self) -> dict[File, Body]:
         """Without the files that cannot be read; and empty if an override is among those, as it may change anything."""
-        parsed = {file: parse_json(file) if file.is_json else parse_native(file) for file in self.files}
+        parsed = {file: self._reader.parse(file) for file in self.files}
         if any(body is None and is_override(file) for file, body in parsed.items()):
             return {}
         return {file: body for file, body in parsed.items() if body}
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has files, and every one could be read."""
+        return bool(self.files) and len(self.bodies) == len(self.files)
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -71,7 +75,8 @@ class Configuration:
     ) -> None:
         self.workspace = workspace
         self.reader = reader or Reader()
-        self._templates: dict[str, Expr | None] = {}
+        self.planned_at = getattr(plan.document, "timestamp", "") if plan else None
+        """Empty if the plan does not say; None if these are the sources of no plan."""
         self._without = without
         self.directory = directory
         self.data_dir = data_dir
@@ -89,7 +94,7 @@ class Configuration:
         if calls not in self._calls:
             folder = self._folder(calls)
             if folder and folder not in self._folders:
-                self._folders[folder] = Module(folder, self._files(".".join(calls), folder))
+                self._folders[folder] = Module(folder, self._files(".".join(calls), folder), self.reader)
             self._calls[calls] = self._folders[folder] if folder else None
         return self._calls[calls]
 
@@ -118,11 +123,10 @@ class Configuration:
         kind = "resource" if address.mode == "managed" else address.mode
         return self.block(calls_of(address.module), kind, address.type, address.name)
 
-    def template(self, name: str) -> Expr | None:
-        if name not in self._templates:
-            data = self.reader.read(self.directory / name)
-            self._templates[name] = None if data is None else parse_template(data.decode(errors="replace"))
-        return self._templates[name]
+    def output_names(self, calls: tuple[str, ...]) -> list[str]:
+        module = self.module(calls)
+        identities = module.named if module and module.is_whole else self._summary(calls)
+        return [identity[1] for identity in identities if identity[0] == "output"]
 
     @cached_property
     def variable_files(self) -> list[Body]:
@@ -132,7 +136,7 @@ class Configuration:
         names += [name for name in present if name.endswith((".auto.tfvars", ".auto.tfvars.json"))]
         paths = [*(self.directory / name for name in names), *self._var_files]
         files = self._read(paths[::-1])
-        return [body for file in files if (body := parse_json(file, False) if file.is_json else parse_native(file))]
+        return [body for file in files if (body := self.reader.parse(file, blocks=False))]
 
     def _summary(self, calls: tuple[str, ...]) -> dict[Identity, Block]:
         if calls not in self._summaries:
@@ -201,16 +205,12 @@ def _merge(base: Block, override: Block) -> Block:
 
 def _merged_body(base: Block, override: Block) -> Body:
     """Nested blocks are replaced by type; lifecycle alone is merged by argument."""
-
-    def kind(block: Block) -> str:
-        return block.labels[0] if block.type == "dynamic" and block.labels else block.type
-
     added = list(override.body.blocks)
     if (own := base.nested("lifecycle")) and (laid := override.nested("lifecycle")):
         added[added.index(laid[0])] = _merge(own[0], laid[0])
     attributes = dict(override.body.attributes)
     if base.type == "lifecycle":
         attributes.pop("replace_triggered_by", None)
-    replaced = {*map(kind, added), *attributes}
-    kept = (block for block in base.body.blocks if kind(block) not in replaced)
+    replaced = {*(block.written_type for block in added), *attributes}
+    kept = (block for block in base.body.blocks if block.written_type not in replaced)
     return Body(base.body.attributes | attributes, (*kept, *added))

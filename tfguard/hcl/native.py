@@ -1,6 +1,7 @@
 """Reads HCL's native syntax with tree-sitter. Bodies and expressions are converted when first asked for."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache, partial
@@ -14,6 +15,7 @@ from tfguard.hcl.syntax import (
     Block,
     Body,
     Call,
+    Each,
     Expr,
     File,
     For,
@@ -23,11 +25,19 @@ from tfguard.hcl.syntax import (
     Span,
     Splat,
     Template,
-    Text,
     Tuple,
     Unread,
 )
-from tfguard.plan.quoting import unescape
+from tfguard.hcl.templates import TemplateReader
+
+_PRECEDENCE = {
+    sign: level
+    for level, signs in enumerate(("||", "&&", "== !=", "< <= > >=", "+ -", "* / %"), start=1)
+    for sign in signs.split()
+}
+_OPERATIONS = ("operation", "unary_operation", "binary_operation", "conditional")
+_POSTFIXES = ("get_attr", "index", "splat")
+_WHOLE_WITH_EXPONENT = re.compile(rb"(?<![\w.])[0-9]+[eE][+-]?[0-9]+\b")
 
 
 @cache
@@ -35,15 +45,23 @@ def _parser() -> Parser:
     return Parser(Language(tree_sitter_hcl.language()))
 
 
+def _tree(data: bytes) -> Node:
+    root = _parser().parse(data).root_node
+    if root.has_error:
+        # The grammar lacks numbers such as 1e3. Text is read from the real bytes, so any digits can stand in.
+        return _parser().parse(_WHOLE_WITH_EXPONENT.sub(lambda match: b"1" * len(match[0]), data)).root_node
+    return root
+
+
 def parse_native(file: File) -> Body | None:
     """None if the file has a syntax error."""
-    root = _parser().parse(file.data).root_node
+    root = _tree(file.data)
     return None if root.has_error else _Reader(file.data, file).body(root)
 
 
 def tokens(data: bytes) -> Iterator[tuple[str, int, int]]:
     """Each token's kind, start and end. A whole string or heredoc is one token."""
-    stack = [_parser().parse(data).root_node]
+    stack = [_tree(data)]
     while stack:
         node = stack.pop()
         if node.child_count and node.type not in ("string_lit", "quoted_template", "heredoc_template"):
@@ -55,26 +73,45 @@ def tokens(data: bytes) -> Iterator[tuple[str, int, int]]:
 def parse_expression(text: str, file: File | None = None, offset: int = 0) -> Expr:
     """With a file, the text stands in it at the offset, and spans point there."""
     data = f"x = {text}\n".encode(errors="replace")
-    root = _parser().parse(data).root_node
+    root = _tree(data)
     attributes = {} if root.has_error else _Reader(data, file, offset - len("x = ")).body(root).attributes
     return attributes["x"].expr if len(attributes) == 1 else Unread(None, ())
 
 
 def parse_template(text: str) -> Expr:
     """Text with interpolations that stands between no quotes, with no spans."""
-    heredoc = parse_expression(f"<<TFGUARD_END\n{text}\nTFGUARD_END")
-    if not isinstance(heredoc, Template):
-        return heredoc
-    *parts, last = heredoc.parts
-    assert isinstance(last, Text)
-    return Template(None, (*parts, *([Text(None, last.value[:-1], last.style)] if last.value != "\n" else [])))
+    data = f"x = <<TFGUARD_END\n{text}\nTFGUARD_END\n".encode(errors="replace")
+    node = _tree(data)
+    if node.has_error or "TFGUARD_END" in text:
+        return Unread(None, ())
+    while node.type != "heredoc_template":
+        node = _children(node)[-1]
+    return Template(None, _Reader(data, None).template(node).parts(without_last_line_end=True))
 
 
 def _children(node: Node, *types: str) -> list[Node]:
     return [child for child in node.children if (child.type in types if types else child.type != "comment")]
 
 
+def _operands_and_signs(node: Node) -> deque[Node]:
+    """The grammar groups operators wrongly, so an expression is laid out flat, and grouped again."""
+    flat: deque[Node] = deque()
+    stack = _children(node)[::-1]
+    while stack:
+        current = stack.pop()
+        if current.type == "conditional":
+            for part in reversed(_children(current)):
+                stack += _children(part)[::-1] if part.type == "expression" else [part]
+        elif current.type in _OPERATIONS:
+            stack += _children(current)[::-1]
+        else:
+            flat.append(current)
+    return flat
+
+
 class _Reader:
+    """Converts the nodes of one file's tree."""
+
     def __init__(self, data: bytes, file: File | None, shift: int = 0) -> None:
         self._data = data
         self._file = file
@@ -104,34 +141,68 @@ class _Reader:
     def _between(self, start: int, end: int) -> Span | None:
         return Span(self._file, start + self._shift, end + self._shift) if self._file else None
 
+    def template(self, node: Node) -> TemplateReader:
+        return TemplateReader(self._data, node, self._expression, self._between)
+
     def _expression(self, node: Node) -> Expr:
-        return self._term(_children(node))
+        return self._conditional(_operands_and_signs(node))
 
     def _expressions(self, node: Node) -> tuple[Expr, ...]:
         return tuple(map(self._expression, _children(node, "expression")))
 
-    def _term(self, nodes: list[Node]) -> Expr:
-        """The grammar leaves a term flat: its head, then each attribute, index and splat."""
-        first = nodes[0]
+    def _conditional(self, nodes: deque[Node]) -> Expr:
+        condition = self._operation(nodes, 1)
+        if not nodes or nodes[0].type != "?":
+            return condition
+        nodes.popleft()
+        yes = self._conditional(nodes)
+        nodes.popleft()
+        no = self._conditional(nodes)
+        return Call(_across(condition.span, no.span), "?", (condition, yes, no))
+
+    def _operation(self, nodes: deque[Node], lowest: int) -> Expr:
+        left = self._operand(nodes)
+        while nodes and _PRECEDENCE.get(nodes[0].type, 0) >= lowest:
+            sign = nodes.popleft().type
+            right = self._operation(nodes, _PRECEDENCE[sign] + 1)
+            left = Call(_across(left.span, right.span), sign, (left, right))
+        return left
+
+    def _operand(self, nodes: deque[Node]) -> Expr:
+        first = nodes.popleft()
+        if first.type in ("-", "!"):
+            inner = self._operand(nodes)
+            return Call(_across(self._span(first), inner.span), "negate" if first.type == "-" else "!", (inner,))
         if first.type == "(":
-            expr: Expr = Call(self._span(first, nodes[2]), "()", (self._expression(nodes[1]),))
-            rest = nodes[3:]
+            inner = self._expression(nodes.popleft())
+            expr: Expr = Call(self._span(first, nodes.popleft()), "()", (inner,))
         else:
-            expr, rest = self._head(first), nodes[1:]
-        for node in rest:
-            if node.type == "splat":
-                splat = node.children[0]
-                steps = _children(splat, "get_attr", "index")
-                # After `.*` only attributes apply to each element; an index applies to the result.
-                inner = next((n for n, step in enumerate(steps) if step.children[0].type == "new_index"), len(steps))
-                inner = inner if splat.type == "attr_splat" else len(steps)
-                last = steps[inner - 1] if inner else splat.children[0]
-                expr = Splat(self._span(first, last), expr, tuple(map(self._key, steps[:inner])))
-                for step in steps[inner:]:
-                    expr = Access(self._span(first, step), expr, self._key(step))
+            expr = self._head(first)
+        steps: deque[Node] = deque()
+        while nodes and nodes[0].type in _POSTFIXES:
+            node = nodes.popleft()
+            steps += _children(node.children[0]) if node.type == "splat" else [node]
+        while steps:
+            if steps[0].type in _POSTFIXES:
+                step = steps.popleft()
+                expr = Access(self._span(first, step), expr, self._key(step))
             else:
-                expr = Access(self._span(first, node), expr, self._key(node))
+                keys, last = self._splat(steps)
+                expr = Splat(self._span(first, last), expr, keys)
         return expr
+
+    def _splat(self, steps: deque[Node]) -> tuple[tuple[Expr, ...], Node]:
+        """The keys that apply to each element, and the last node of them. `[*]` takes all; `.*` stops at a bracket."""
+        last = steps.popleft()
+        takes_all, keys = last.type == "[*]", list[Expr]()
+        while steps and (takes_all or self._text(steps[0]).startswith(".")):
+            if steps[0].type in _POSTFIXES:
+                last = steps.popleft()
+                keys.append(self._key(last))
+            else:
+                inner, last = self._splat(steps)
+                keys.append(Each(None, inner) if not steps else Unread(None, inner))
+        return tuple(keys), last
 
     def _key(self, step: Node) -> Expr:
         inner = _children(step)[-1]
@@ -143,7 +214,7 @@ class _Reader:
     def _head(self, node: Node) -> Expr:
         span, children = self._span(node), _children(node)
         match node.type:
-            case "literal_value" | "template_expr" | "collection_value" | "for_expr" | "operation":
+            case "literal_value" | "template_expr" | "collection_value" | "for_expr":
                 return self._head(children[0])
             case "variable_expr":
                 return Name(span, self._text(node))
@@ -152,32 +223,20 @@ class _Reader:
                 return Literal(span, int(Decimal(text)) if text.isdigit() else Decimal(text))
             case "bool_lit" | "null_lit":
                 return Literal(span, {"true": True, "false": False}.get(self._text(node)))
-            case "string_lit" | "quoted_template" | "heredoc_template" if not self._has_logic(node):
-                return self._heredoc(node) if node.type == "heredoc_template" else self._quoted(node)
+            case "string_lit" | "quoted_template" | "heredoc_template":
+                return Template(span, self.template(node).parts(), heredoc=node.type == "heredoc_template")
             case "tuple":
                 return Tuple(span, self._expressions(node))
             case "object":
                 pairs = map(self._expressions, _children(node, "object_elem"))
-                items = ((Literal(key.span, key.name) if isinstance(key, Name) else key, value) for key, value in pairs)
-                return Object(span, tuple(items))
+                return Object(span, tuple((_object_key(key), value) for key, value in pairs))
             case "function_call":
                 lists = _children(node, "function_arguments")
                 arguments = self._expressions(lists[0]) if lists else ()
                 return Call(span, self._text(children[0]), arguments, bool(lists and _children(lists[0], "ellipsis")))
-            case "conditional":
-                return Call(span, "?", self._expressions(node))
-            case "unary_operation":
-                return Call(span, "negate" if children[0].type == "-" else "!", (self._term(children[1:]),))
-            case "binary_operation":
-                return self._binary(node, children)
             case "for_tuple_expr" | "for_object_expr":
                 return self._for(node)
         return Unread(span, tuple(self._outermost(node)))
-
-    def _binary(self, node: Node, children: list[Node]) -> Expr:
-        sign = next(n for n, child in enumerate(children) if not child.is_named and child.type not in ("(", ")"))
-        operands = (self._term(children[:sign]), self._term(children[sign + 1 :]))
-        return Call(self._span(node), children[sign].type, operands)
 
     def _for(self, node: Node) -> Expr:
         intro = _children(node, "for_intro")[0]
@@ -199,49 +258,13 @@ class _Reader:
         for child in node.children:
             yield from [self._expression(child)] if child.type == "expression" else self._outermost(child)
 
-    def _has_logic(self, template: Node) -> bool:
-        """Directives and strip markers: rare, and not worth a wrong guess at the text."""
-        interpolations = _children(template, "template_interpolation")
-        return bool(_children(template, "template_directive")) or any(
-            _children(node, "strip_marker") or not _children(node, "expression") for node in interpolations
-        )
 
-    def _runs(self, template: Node, start: int, end: int) -> Iterator[Expr | tuple[int, int]]:
-        """The grammar's literals drop white space, so text is whatever lies between the interpolations."""
-        for node in _children(template, "template_interpolation"):
-            opening = self._data.index(b"${", node.start_byte)
-            yield start, opening
-            yield self._expressions(node)[0]
-            start = node.end_byte
-        yield start, end
+def _across(first: Span | None, last: Span | None) -> Span | None:
+    return Span(first.file, first.start, last.end) if first and last else None
 
-    def _quoted(self, node: Node) -> Expr:
-        start, end = self._data.index(b'"', node.start_byte) + 1, node.end_byte - 1
-        parts = (
-            Text(self._between(*run), unescape(self._data[run[0] : run[1]].decode(errors="replace")), "quoted")
-            if isinstance(run, tuple)
-            else run
-            for run in self._runs(node, start, end)
-            if not isinstance(run, tuple) or run[0] < run[1] or start == end
-        )
-        return Template(self._span(node), tuple(parts))
 
-    def _heredoc(self, node: Node) -> Expr:
-        data = self._data
-        start, end = data.index(b"\n", node.start_byte) + 1, data.rindex(b"\n", 0, node.end_byte) + 1
-        indent = 0
-        if data.startswith(b"<<-", node.start_byte):
-            runs = [run for run in self._runs(node, start, end) if isinstance(run, tuple)]
-            text = b"$".join(data[first:last] for first, last in runs)
-            indent = min(map(len, re.findall(rb"(?m)^[ \t]*(?=\S)", text)), default=0)
-        parts: list[Expr] = []
-        for run in self._runs(node, start, end):
-            if not isinstance(run, tuple):
-                parts.append(run)
-                continue
-            for line in re.compile(rb"[^\n]*\n|[^\n]+").finditer(data, *run):
-                blank = line[0].endswith(b"\n") and line[0].isspace()
-                first = line.start() + (indent if data[line.start() - 1] == ord("\n") and not blank else 0)
-                value = data[first : line.end()].decode(errors="replace").replace("$${", "${").replace("%%{", "%{")
-                parts.append(Text(self._between(first, line.end()), value, "heredoc"))
-        return Template(self._span(node), tuple(parts), heredoc=True)
+def _object_key(key: Expr) -> Expr:
+    """A bare word stands for itself, `null` too."""
+    if isinstance(key, Name):
+        return Literal(key.span, key.name)
+    return Literal(key.span, "null") if isinstance(key, Literal) and key.value is None else key

@@ -3,6 +3,10 @@
 import os
 from pathlib import Path
 
+from tfguard.hcl.json_form import parse_json
+from tfguard.hcl.native import parse_native
+from tfguard.hcl.syntax import Body, File
+
 
 class Reader:
     """Reads the disk. A subclass may give the files of another time, such as a past revision."""
@@ -24,6 +28,13 @@ class Reader:
     def changed_at(self, path: Path) -> float | None:
         """When a file or folder last changed, in seconds since 1970. None if there is none, or it has no time."""
         try:
-            return path.stat().st_ctime
+            return max(path.stat().st_ctime, path.lstat().st_ctime)
         except (OSError, ValueError):
             return None
+
+    def is_link(self, path: Path) -> bool:
+        return os.path.islink(path)
+
+    def parse(self, file: File, blocks: bool = True) -> Body | None:
+        """None if it has a syntax error. A variable file has no blocks."""
+        return parse_json(file, blocks) if file.is_json else parse_native(file)

@@ -11,6 +11,9 @@ from msgspec import Struct
 
 from tfguard.plan.values import Value
 
+WHITE_SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+"""As Go has it."""
+
 
 class File(Struct, frozen=True, eq=False, dict=True):
     path: Path
@@ -42,7 +45,7 @@ class Span(Struct, frozen=True):
         return bisect.bisect_left(self.file.line_ends, self.start) + 1
 
 
-class Expr(Struct, frozen=True, eq=False):
+class Expr(Struct, frozen=True, eq=False, dict=True):
     span: Span | None
     """None when the expression is known only from plan JSON, or sits in a JSON string with escapes."""
 
@@ -53,6 +56,15 @@ class Expr(Struct, frozen=True, eq=False):
         yield self
         for child in self.children():
             yield from child.walk()
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The names that it reads from outside itself, such as `var` and `each`."""
+        if isinstance(self, Name):
+            return frozenset({self.name})
+        if isinstance(self, For):
+            return self.collection.names.union(*(child.names - self.variables for child in self.children()[1:]))
+        return frozenset().union(*(child.names for child in self.children()))
 
 
 class Literal(Expr, frozen=True):
@@ -114,6 +126,15 @@ class Splat(Expr, frozen=True):
         return self.target, *self.keys
 
 
+class Each(Expr, frozen=True):
+    """A further splat, as the last of a splat's keys."""
+
+    keys: tuple[Expr, ...]
+
+    def children(self) -> tuple[Expr, ...]:
+        return self.keys
+
+
 class Call(Expr, frozen=True):
     """A function; or an operator, by its sign; or `?` for a conditional; or `()` for parentheses."""
 
@@ -134,6 +155,10 @@ class For(Expr, frozen=True):
     value: Expr
     condition: Expr | None
     groups: bool
+
+    @property
+    def variables(self) -> frozenset[str]:
+        return frozenset({self.key_name or self.value_name, self.value_name})
 
     def children(self) -> tuple[Expr, ...]:
         return tuple(part for part in (self.collection, self.key, self.value, self.condition) if part)
@@ -176,6 +201,11 @@ class Block(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def body(self) -> Body:
         return self.read()
+
+    @property
+    def written_type(self) -> str:
+        """Its own type; for a dynamic block, the type of the blocks that it makes."""
+        return self.labels[0] if self.type == "dynamic" and self.labels else self.type
 
     def expr(self, name: str) -> Expr | None:
         attribute = self.body.attributes.get(name)

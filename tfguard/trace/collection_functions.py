@@ -1,128 +1,250 @@
-"""Functions that only rearrange or choose values. They are run on terms, so each element keeps its origin."""
+"""Terraform's functions on collections. Most of them pass unknown elements along."""
 
 import itertools
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Hashable, Iterator
 
-from tfguard.plan.values import Step, Value, is_known, value_text
-from tfguard.trace.evaluator import MISSING, Evaluator, select
-from tfguard.trace.functions import FAILURES, number, text, truth
-from tfguard.trace.terms import Apply, Entries, Items, Known, Reference, Term, bare
+from tfguard.plan.values import UNKNOWN
+from tfguard.trace.conversion import convert, text
+from tfguard.trace.numbers import Number, whole
+from tfguard.trace.string_functions import characters
+from tfguard.trace.types import (
+    ANY,
+    COLLECTIONS,
+    IN_DOUBT,
+    SEQUENCES,
+    STRING,
+    UNSURE,
+    Inexact,
+    Invalid,
+    Type,
+    list_of,
+    set_of,
+    unify,
+)
+from tfguard.trace.values import Mapping, Null, Sequence, Typed, content, equals, make_set, strings, type_of
 
-
-def apply(evaluator: Evaluator, function: str, arguments: tuple[Term, ...]) -> Term:
-    try:
-        return _STRUCTURAL[function](_Parts(evaluator), *arguments)
-    except FAILURES:
-        return Apply(function, arguments)
-
-
-class _Parts:
-    """Raises where a term cannot be picked apart."""
-
-    def __init__(self, evaluator: Evaluator) -> None:
-        self.evaluator = evaluator
-
-    def known(self, term: Term) -> Value:
-        if not is_known(value := self.evaluator.value(term)):
-            raise ValueError
-        return value
-
-    def keyed(self, term: Term) -> dict[Step, Term]:
-        if (children := self.evaluator.children(term)) is None:
-            raise ValueError
-        return children
-
-    def listed(self, term: Term) -> tuple[Term, ...]:
-        inner = bare(term)
-        return inner.items if isinstance(inner, Items) and len(inner.items) > 64 else tuple(self.keyed(term).values())
-
-    def is_null(self, term: Term) -> bool:
-        return not isinstance(bare(term), Items | Entries) and self.evaluator.value(term) is None
+_LARGEST_PRODUCT = 100_000
 
 
-def _same(parts: _Parts, term: Term) -> Term:
-    return term
+def sequence(value: Typed) -> Sequence:
+    if not isinstance(value, Sequence):
+        raise Inexact if value is UNKNOWN else Invalid
+    return value
 
 
-def _toset(parts: _Parts, term: Term) -> Term:
-    items = parts.listed(term)
-    values = [parts.evaluator.value(item) for item in items]
-    if not all(isinstance(value, str) for value in values):
-        return Items(items)
-    by_value = dict(zip(values, items, strict=True))
-    return Items(tuple(by_value[value] for value in sorted(by_value)))
+def ordered(value: Typed) -> Sequence:
+    """A list or a tuple. What comes from the plan is taken for one, as nobody indexes a set."""
+    if sequence(value).kind == "set":
+        raise Invalid
+    return sequence(value)
 
 
-def _merge(parts: _Parts, *maps: Term) -> Term:
-    present = (parts.keyed(term) for term in maps if not parts.is_null(term))
-    return Entries({str(key): item for entries in present for key, item in entries.items()})
+def mapping(value: Typed) -> Mapping:
+    if not isinstance(value, Mapping):
+        raise Inexact if value is UNKNOWN else Invalid
+    return value
 
 
-def _lookup(parts: _Parts, entries: Term, key: Term, default: Term = MISSING) -> Term:
-    found = select(entries, text(parts.known(key)))
-    absent = found is MISSING or (isinstance(bare(found), Reference) and parts.is_null(found))
-    return default if absent else found
+def _like(model: Sequence, items: list[Typed]) -> Sequence:
+    """A list if the model is a list or a set, and a tuple if it is a tuple."""
+    if model.kind == "sequence":
+        types = set(map(type_of, model)) - {UNSURE}
+        is_uniform = len(types) == 1 and not next(iter(types)).holds(*IN_DOUBT)
+        return Sequence(items, "list", types.pop() if is_uniform else UNSURE)
+    return Sequence(items, "tuple" if model.kind == "tuple" else "list", model.element)
 
 
-def _element(parts: _Parts, items: Term, index: Term) -> Term:
-    listed = parts.listed(items)
-    return listed[int(number(parts.known(index))) % len(listed)]
+def length(value: Typed) -> int:
+    if isinstance(value, str):
+        return len(characters(value))
+    return len(value if isinstance(value, Mapping) else sequence(value))
 
 
-def _flatten(parts: _Parts, term: Term) -> Term:
-    flat: list[Term] = []
-    for item in parts.listed(term):
-        nested = isinstance(bare(item), Items) or isinstance(parts.evaluator.value(item), list)
-        flat += _flatten(parts, item).inputs() if nested else [item]
-    return Items(tuple(flat))
+def element(items: Typed, index: Number) -> Typed:
+    if not ordered(items):
+        raise Invalid
+    return items[whole(index) % len(items)]
 
 
-def _coalesce(parts: _Parts, *terms: Term) -> Term:
-    return next(term for term in terms if parts.evaluator.value(term) not in (None, ""))
+def lookup(entries: Typed, key: str, *default: Typed) -> Typed:
+    if len(default) > 1:
+        raise Invalid
+    if default and mapping(entries).kind == "map":
+        default = (convert(default[0], entries.element),)
+    if key in mapping(entries):
+        return entries[key]
+    if not default:
+        raise Invalid
+    # What came from the plan may be a map of strings, or an object, which converts nothing.
+    if entries.kind == "mapping" and all(isinstance(item, str | Null) for item in entries.values()):
+        return convert(default[0], UNSURE)
+    return default[0]
 
 
-def _distinct(parts: _Parts, term: Term) -> Term:
-    first: dict[str, Term] = {}
-    for item in parts.listed(term):
-        first.setdefault(value_text(parts.known(item)), item)
-    return Items(tuple(first.values()))
+def index(items: Typed, wanted: Typed) -> int:
+    position = _position(ordered(items), wanted)
+    if position is None:
+        raise Invalid
+    return position
 
 
-def _can(parts: _Parts, term: Term) -> Term:
-    if term is not MISSING:
-        parts.known(term)
-    return Known(term is not MISSING)
+def contains(items: Typed, wanted: Typed) -> bool:
+    return _position(sequence(items), wanted) is not None
 
 
-_STRUCTURAL: dict[str, Callable[..., Term]] = {
-    "()": _same,
-    "?": lambda parts, condition, yes, no: yes if truth(parts.known(condition)) else no,
-    "can": _can,
-    "coalesce": _coalesce,
-    "coalescelist": lambda parts, *terms: next(term for term in terms if parts.listed(term)),
-    "compact": lambda parts, term: Items(
-        tuple(item for item in parts.listed(term) if parts.evaluator.value(item) not in (None, ""))
-    ),
-    "concat": lambda parts, *terms: Items(tuple(item for term in terms for item in parts.listed(term))),
-    "distinct": _distinct,
-    "element": _element,
-    "flatten": _flatten,
-    "keys": lambda parts, term: Items(tuple(map(Known, parts.keyed(term)))),
-    "lookup": _lookup,
-    "merge": _merge,
-    "nonsensitive": _same,
-    "one": lambda parts, term: next(iter(parts.listed(term)), Known(None)),
-    "reverse": lambda parts, term: Items(parts.listed(term)[::-1]),
-    "sensitive": _same,
-    "setproduct": lambda parts, *terms: Items(
-        tuple(map(Items, itertools.islice(itertools.product(*map(parts.listed, terms)), 100_000)))
-    ),
-    "slice": lambda parts, term, start, end: Items(parts.listed(term)[parts.known(start) : parts.known(end)]),
-    "sort": lambda parts, term: Items(tuple(sorted(parts.listed(term), key=lambda item: text(parts.known(item))))),
-    "tolist": _same,
-    "tomap": _same,
-    "toset": _toset,
-    "try": lambda parts, *terms: next(term for term in terms if term is not MISSING),
-    "values": lambda parts, term: Items(parts.listed(term)),
-    "zipmap": lambda parts, keys, values: Entries(dict(zip(parts.known(keys), parts.listed(values), strict=True))),
-}
+def _position(items: Sequence, wanted: Typed) -> int | None:
+    return next((place for place in items.positions.get(content(wanted), ()) if equals(items[place], wanted)), None)
+
+
+def one(items: Typed) -> Typed:
+    if len(sequence(items)) > 1:
+        raise Invalid
+    return items[0] if items else Null(UNSURE if items.kind == "sequence" else items.element)
+
+
+def coalesce(*values: Typed) -> Typed:
+    type = unify(map(type_of, values))
+    for value in values:
+        if value is UNKNOWN or not (isinstance(value, Null) or value == ""):
+            return convert(value, type)
+    raise Invalid
+
+
+def coalescelist(*lists: Typed) -> Typed:
+    for items in lists:
+        if items is not UNKNOWN and type_of(items).kind not in ("list", "tuple", "sequence"):
+            raise Inexact if isinstance(items, Null) else Invalid
+    for items in lists:
+        if items is UNKNOWN or (not isinstance(items, Null) and items):
+            return items
+    raise Invalid
+
+
+def compact(items: Sequence) -> Sequence:
+    return strings(item for item in items if isinstance(item, str) and item)
+
+
+def distinct(items: Sequence) -> Sequence:
+    return Sequence((items[places[0]] for places in items.positions.values()), "list", items.element)
+
+
+def sort(items: Sequence) -> Sequence:
+    return strings(sorted(map(text, items)))
+
+
+def reverse(items: Typed) -> Sequence:
+    return _like(sequence(items), items[::-1])
+
+
+def slice_(items: Typed, start: Number, end: Number) -> Sequence:
+    if not 0 <= whole(start) <= whole(end) <= len(ordered(items)):
+        raise Invalid
+    return _like(items, items[whole(start) : whole(end)])
+
+
+def chunklist(items: Sequence, size: Number) -> Sequence:
+    if whole(size) < 0:
+        raise Invalid
+    step = whole(size) or len(items) or 1
+    chunks = (_like(items, items[start : start + step]) for start in range(0, len(items), step))
+    return Sequence(chunks, "list", items.type)
+
+
+def concat(*lists: Typed) -> Sequence:
+    if not lists:
+        raise Invalid
+    kinds = {ordered(items).kind for items in lists}
+    if "tuple" not in kinds:
+        lists = tuple(_like(items, items) if items.kind == "sequence" else items for items in lists)
+        try:
+            type = unify(items.type for items in lists)
+        except Invalid:
+            pass  # Lists that have no type in common make a tuple.
+        else:
+            return Sequence((item for items in lists for item in convert(items, type)), "list", type.element)
+    return Sequence(itertools.chain(*lists))
+
+
+def flatten(items: Typed) -> Sequence:
+    return Sequence(_flat(sequence(items)))
+
+
+def _flat(items: Sequence) -> Iterator[Typed]:
+    for item in items:
+        if isinstance(item, Sequence):
+            yield from _flat(item)
+        elif item is UNKNOWN and (items.kind not in COLLECTIONS or items.element.kind in (*SEQUENCES, "unsure")):
+            raise Inexact  # It may be a list.
+        else:
+            yield item
+
+
+def keys(entries: Typed) -> Sequence:
+    return Sequence(entries) if mapping(entries).kind == "object" else strings(entries)
+
+
+def values(entries: Typed) -> Sequence:
+    kind = {"object": "tuple", "map": "list", "mapping": "sequence"}[mapping(entries).kind]
+    return Sequence(entries.values(), kind, entries.element)
+
+
+def merge(*maps: Typed) -> Mapping:
+    present = [mapping(entries) for entries in maps if not isinstance(entries, Null)]
+    merged = {key: item for entries in present for key, item in entries.items()}
+    types = set(map(type_of, maps))
+    kinds = {type.kind for type in types}
+    if any(type.kind not in ("map", "object", "mapping", "any", "unsure") for type in types):
+        raise Inexact
+    if kinds == {"map"} and len(types) == 1:
+        return Mapping(merged, "map", types.pop().element)
+    is_object = kinds.isdisjoint(IN_DOUBT) and not ("any" in kinds and "map" in kinds)
+    return Mapping(merged, "object" if is_object or ("object" in kinds and "any" not in kinds) else "mapping")
+
+
+def zipmap(names: Sequence, items: Typed) -> Mapping:
+    if len(names) != len(ordered(items)):
+        raise Invalid
+    kind = {"tuple": "object", "list": "map", "sequence": "mapping"}[items.kind]
+    return Mapping(dict(zip(map(text, names), items, strict=True)), kind, items.element)
+
+
+def transpose(entries: Mapping) -> Mapping:
+    found: dict[str, list[str]] = {}
+    for key, items in entries.items():
+        for item in sequence(items):
+            found.setdefault(text(item), []).append(key)
+    return Mapping({key: strings(items) for key, items in found.items()}, "map", list_of(STRING))
+
+
+def matchkeys(items: Sequence, names: Sequence, searched: Sequence) -> Sequence:
+    type = unify([names.type, searched.type])
+    if len(items) != len(names):
+        raise Invalid
+    wanted = convert(searched, type).positions
+    pairs = zip(items, convert(names, type), strict=True)
+    return _like(items, [item for item, name in pairs if content(name) in wanted])
+
+
+def setproduct(*factors: Typed) -> Typed:
+    if len(factors) < 2:
+        raise Invalid
+    lists = [sequence(convert(sequence(factor), list_of(ANY))) for factor in factors]
+    if math.prod(map(len, lists)) > _LARGEST_PRODUCT:
+        raise Inexact
+    rows = [Sequence(row) for row in itertools.product(*lists)]
+    row_type = Type("tuple", tuple(items.element for items in lists))
+    if any(factor.kind == "set" for factor in factors):
+        return make_set(rows, row_type)
+    if any(factor.kind == "sequence" and factor.in_set_order for factor in factors):
+        if make_set(rows, row_type) != rows:
+            raise Inexact
+        return Sequence(rows, "sequence")
+    return Sequence(rows, "list", row_type)
+
+
+def set_operation(combine: Callable[..., set[Hashable]], *sets: Sequence) -> Typed:
+    element = unify(items.element for items in sets if items or items.element != ANY)
+    sets = tuple(convert(items, set_of(element)) for items in sets)
+    by_content = {content(item): item for items in sets for item in items}
+    return make_set((by_content[key] for key in combine(*(set(items.positions) for items in sets))), element)

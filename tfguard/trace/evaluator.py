@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 
-from tfguard.plan.values import UNKNOWN, Step, Value, at, is_known
-from tfguard.trace.functions import FAILURES, FUNCTIONS, number, text
+from tfguard.plan.values import UNKNOWN, Step, Value
+from tfguard.trace import numbers
+from tfguard.trace.conversion import convert, text
+from tfguard.trace.functions import FUNCTIONS, PICK, outcome
 from tfguard.trace.terms import (
+    MISSING,
     Apply,
     Concat,
+    Derived,
     Entries,
     Given,
     Items,
@@ -17,89 +21,123 @@ from tfguard.trace.terms import (
     Reference,
     Term,
     Via,
-    bare,
+    unconverted,
 )
-
-PICK = "[]"
-"""The name of indexing, as a function."""
+from tfguard.trace.types import ANY, STRING, UNSURE, Type
+from tfguard.trace.values import Container, Failure, Mapping, Null, Sequence, Typed, from_plan, normal_text, plain
 
 
 class Evaluator:
-    """Values as the plan has them. UNKNOWN stands for whatever cannot be worked out, too."""
+    """Gives exactly the value that Terraform gives, or UNKNOWN. `resolve` says what other objects' attributes are."""
 
     def __init__(self, resolve: Callable[[Reference], Value]) -> None:
         self._resolve = resolve
-        self._values: dict[Term, Value] = {}
+        self._values: dict[Term, Typed] = {}
+        self._children: dict[Term, dict[Step, Term] | None] = {}
 
     def value(self, term: Term) -> Value:
+        """In the form that plan JSON has. It is shared, and must not be changed."""
+        return plain(self.typed(term))
+
+    def typed(self, term: Term) -> Typed:
+        term = unconverted(term)
         if term not in self._values:
-            self._values[term] = self._work_out(term)
+            self._values[term] = outcome(self._work_out, term)
         return self._values[term]
 
-    def call(self, function: str, arguments: list[Value]) -> Value:
-        if function == PICK and is_known(arguments[1]):
-            return at(arguments[0], (arguments[1],))
-        if function == "length" and arguments and isinstance(arguments[0], list | dict):
-            return len(arguments[0])
-        if function in FUNCTIONS and is_known(arguments):
-            return FUNCTIONS[function](*arguments)
-        return UNKNOWN
+    def call(self, function: str, arguments: list[Typed]) -> Typed:
+        return FUNCTIONS[function](arguments) if function in FUNCTIONS else UNKNOWN
 
-    def concat(self, parts: list[Value]) -> Value:
-        return "".join(map(text, parts)) if is_known(parts) else UNKNOWN
+    def concat(self, parts: list[Typed]) -> Typed:
+        if any(isinstance(part, Failure | Null | Container) for part in parts):
+            return Failure(STRING)
+        return normal_text("".join(map(text, parts)))
+
+    def kind(self, term: Term) -> str | None:
+        """What kind of container a term is, such as `set`. Where it can, it tells without working out the parts."""
+        inner = unconverted(term)
+        if isinstance(inner, Items | Entries):
+            return inner.kind
+        if isinstance(inner, Lazy):
+            return "object"
+        value = self.typed(inner)
+        return value.kind if isinstance(value, Container) else None
 
     def children(self, term: Term) -> dict[Step, Term] | None:
-        """The elements of a list by position, or of a map by sorted key. None if they cannot be told."""
-        inner = bare(term)
-        if isinstance(inner, Lazy):
-            keys: list[Step] = [*sorted(inner.names())]
-        else:
-            whole = inner.items if isinstance(inner, Items) else getattr(inner, "entries", None)
-            whole = self.value(inner) if whole is None else whole
-            if not isinstance(whole, tuple | list | dict):
-                return None
-            keys = sorted(whole) if isinstance(whole, dict) else list(range(len(whole)))
-        return {key: select(term, key) for key in keys}
+        """The elements of a sequence by position, or of a mapping by sorted key. None if they cannot be told."""
+        if term not in self._children:
+            keys = self._keys(unconverted(term))
+            self._children[term] = None if keys is None else {key: select(term, key) for key in keys}
+        return self._children[term]
 
-    def _work_out(self, term: Term) -> Value:
-        try:
-            match term:
-                case Via():
-                    return self.value(term.inner)
-                case Known() | Given():
-                    return term.value
-                case Reference():
-                    return self._resolve(term)
-                case Concat():
-                    return self.concat([self.value(part) for part in term.parts])
-                case Items():
-                    return [self.value(item) for item in term.items]
-                case Entries():
-                    return {key: self.value(item) for key, item in term.entries.items()}
-                case Lazy():
-                    return {name: self.value(term.attribute(name)) for name in term.names()}
-                case Apply():
-                    return self.call(term.function, [self.value(argument) for argument in term.arguments])
-        except FAILURES:
-            pass
-        return UNKNOWN
+    def _keys(self, term: Term) -> list[Step] | None:
+        match term:
+            case Lazy():
+                return [*sorted(term.names())]
+            case Entries():
+                return [*sorted(term.entries)]
+            case Items():
+                return [*range(len(term.items))]
+        whole = self.typed(term)
+        if isinstance(whole, Sequence):
+            return [*range(len(whole))]
+        return [*whole] if isinstance(whole, Mapping) else None
+
+    def _work_out(self, term: Term) -> Typed:
+        match term:
+            case Known():
+                return _literal(term)
+            case Via(type=Type() as type):
+                return convert(self.typed(term.inner), type)
+            case Given() | Derived():
+                return term.typed
+            case Reference():
+                return self._attribute(term)
+            case Concat():
+                return self.concat([self.typed(part) for part in term.parts])
+            case Apply():
+                return self.call(term.function, [self.typed(argument) for argument in term.arguments])
+            case Items() | Entries() | Lazy():
+                return self._container(term)
+        return Failure() if term is MISSING else UNKNOWN
+
+    def _container(self, term: Items | Entries | Lazy) -> Typed:
+        parts = [self.typed(part) for part in term.inputs()]
+        if any(isinstance(part, Failure) for part in parts):
+            return Failure(UNSURE)
+        if isinstance(term, Items):
+            return Sequence(parts, term.kind, term.element)
+        if isinstance(term, Entries):
+            return Mapping(dict(zip(term.entries, parts, strict=True)), term.kind, term.element)
+        return Mapping(dict(zip(term.names(), parts, strict=True)))
+
+    def _attribute(self, reference: Reference) -> Typed:
+        value = self._resolve(reference)
+        if value is not None or not reference.path:
+            return from_plan(value)
+        # Whether it is null or absent shows in what holds it.
+        holder = self._attribute(Reference(reference.address, reference.path[:-1]))
+        return Evaluator.call(self, PICK, [holder, reference.path[-1]])
 
 
-MISSING = Opaque()
-"""What selecting gives where there is certainly nothing."""
+def _literal(term: Known) -> Typed:
+    value = term.value
+    if isinstance(value, str):
+        return normal_text(value)
+    if value is None:
+        return Null()
+    return numbers.normal(value) if term.expr and not isinstance(value, bool | list | dict) else from_plan(value)
 
 
 def select(term: Term, key: Step) -> Term:
+    """One part of a term. The key is a position in a sequence, a set too, or the name of an entry."""
     match term:
         case Via():
-            inner = select(term.inner, key)
-            return Via(inner, None, term.name, term.where) if term.name and inner is not MISSING else inner
-        case Items() if str(key).isdecimal():
-            return term.items[int(key)] if int(key) < len(term.items) else MISSING
-        case Entries() if str(key) in term.entries or key != 0:
-            return term.entries.get(str(key), MISSING)
+            return _select_through(term, key)
+        case Items():
+            return term.items[key] if isinstance(key, int) and 0 <= key < len(term.items) else MISSING
         case Entries():
-            return term  # The JSON form writes a single nested block as an object.
+            return term.entries.get(str(key), MISSING)
         case Lazy():
             return term.attribute(str(key))
         case Reference():
@@ -108,14 +146,20 @@ def select(term: Term, key: Step) -> Term:
             return Omitted(term.block, term.name, nested=True)
         case Opaque():
             return term
-        case Known() | Given():
-            try:
-                part = term.value[number(key) if isinstance(term.value, list) else str(key)]
-            except FAILURES:
-                return MISSING
-            return (
-                Given(part, tuple(select(place, key) for place in term.places))
-                if isinstance(term, Given)
-                else Known(part)
-            )
+        case Given():
+            part = outcome(FUNCTIONS[PICK], [term.typed, key])
+            places = tuple(select(place, key) for place in term.places)
+            return MISSING if isinstance(part, Failure) else Given(part, places)
     return Apply(PICK, (term, Known(key)))
+
+
+def _select_through(via: Via, key: Step) -> Term:
+    element = None
+    if via.type:
+        if via.type.kind not in ("list", "map") or via.type.holds(ANY.kind, "object"):
+            return Apply(PICK, (via, Known(key)))
+        element = via.type.element
+    inner = select(via.inner, key)
+    if inner is MISSING or not (via.name or element):
+        return inner
+    return Via(inner, None, via.name, via.where, element)

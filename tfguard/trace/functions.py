@@ -1,159 +1,211 @@
-"""Terraform's functions and operators on known values. One that is missing, or raises, has an unknown result."""
+"""The one table of Terraform's and OpenTofu's functions and operators. One that is not here has an unknown result.
 
-import base64
-import hashlib
-import ipaddress
-import json
+Those that read files are in `files.py`, and `templatefile`, `templatestring` and `convert` are traced as syntax.
+"""
+
+import math
 import operator
-import posixpath
-import re
 from collections.abc import Callable
-from decimal import Decimal
 from functools import partial
 from urllib.parse import quote_plus
 
-from tfguard.plan.values import Value, equal
+from tfguard.hcl.syntax import WHITE_SPACE
+from tfguard.plan.values import UNKNOWN
+from tfguard.trace import collection_functions as collections
+from tfguard.trace import encoding_functions as encodings
+from tfguard.trace import formatting, numbers, operators, patterns, yaml_functions
+from tfguard.trace import network_functions as networks
+from tfguard.trace import number_functions as numeric
+from tfguard.trace import string_functions as strings
+from tfguard.trace import time_functions as times
+from tfguard.trace.conversion import convert
+from tfguard.trace.types import ANY, BOOL, NUMBER, STRING, Inexact, Invalid, Type, list_of, map_of, set_of
+from tfguard.trace.values import Failure, Null, Typed, equals, normal_text, wholly_known
 
 VOLATILE = frozenset({"timestamp", "plantimestamp", "uuid", "bcrypt"})
 """These give another result in each run."""
 
-
-def text(value: Value) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if not isinstance(value, str | int | Decimal):
-        raise TypeError
-    return str(value)
+PICK = "[]"
+"""The name of indexing, as a function."""
 
 
-def number(value: Value) -> int | Decimal:
-    exact = Decimal(text(value))
-    if exact.adjusted() > 100:
-        raise ValueError
-    return int(exact) if exact == exact.to_integral_value() else exact
+class Function:
+    """Checks and converts its arguments as Terraform does, and then runs."""
+
+    def __init__(
+        self,
+        run: Callable[..., Typed],
+        *parameters: Type,
+        rest: Type | None = None,
+        nulls: bool = False,
+        unknowns: bool = False,
+        failures: bool = False,
+    ) -> None:
+        """`rest` is the type of any further arguments. The flags say what `run` can be given."""
+        self._run = run
+        self._parameters = parameters
+        self._rest = rest
+        self._nulls = nulls or failures
+        self._unknowns = unknowns or failures
+        self._failures = failures
+
+    def __call__(self, arguments: list[Typed]) -> Typed:
+        extra = len(arguments) - len(self._parameters)
+        if extra < 0 or (extra and self._rest is None):
+            raise Invalid
+        types = (*self._parameters, *[self._rest or ANY] * extra)
+        if not self._failures:
+            arguments = list(map(convert, arguments, types))
+        for argument, type in zip(arguments, types, strict=True):
+            if isinstance(argument, Null) and not (self._nulls and type == ANY):
+                raise Invalid
+            if argument is UNKNOWN and type != ANY:
+                return UNKNOWN
+        if not self._unknowns and not all(map(wholly_known, arguments)):
+            return UNKNOWN
+        result = self._run(*arguments)
+        return normal_text(result) if isinstance(result, str) else result
 
 
-def truth(value: Value) -> bool:
-    return {"true": True, "false": False}[text(value)]
+def outcome(work: Callable[..., Typed], *arguments: Typed) -> Typed:
+    """The result, or a Failure where Terraform reports an error, or UNKNOWN where neither is certain."""
+    try:
+        return work(*arguments)
+    except Invalid:
+        return Failure()
+    except (Inexact, ArithmeticError, LookupError, TypeError, ValueError):
+        return UNKNOWN
 
 
-def _replace(string: str, old: str, new: str) -> str:
-    if len(old) > 1 and old[0] == old[-1] == "/":
-        # Go's patterns never backtrack; Python's might, so only those with no groups or repeats of them are run.
-        if "(" in old or "[:" in old or "$" in new:
-            raise ValueError
-        return re.sub(old[1:-1], lambda match: new, string)
-    return string.replace(old, new)
+def _of_bytes(run: Callable[..., str], *first: str) -> Function:
+    return Function(lambda string: run(*first, string.encode()), STRING)
 
 
-def _format(template: str, *arguments: Value) -> str:
-    remaining = iter(arguments)
-
-    def fill(verb: re.Match[str]) -> str:
-        if verb[0] == "%%":
-            return "%"
-        if not re.fullmatch(r"%[sv]|%\d{0,2}d", verb[0]):
-            raise ValueError
-        return verb[0] % number(next(remaining)) if verb[0][-1] == "d" else text(next(remaining))
-
-    return re.sub(r"%[^a-zA-Z%]*.", fill, template)
+def _conversion(type: Type) -> Function:
+    return Function(lambda value: convert(value, type), ANY, nulls=True, unknowns=True)
 
 
-def _formatlist(template: str, *arguments: Value) -> list[str]:
-    [length] = {len(argument) for argument in arguments if isinstance(argument, list)}
-    rows = zip(
-        *(argument if isinstance(argument, list) else [argument] * length for argument in arguments), strict=True
-    )
-    return [_format(template, *row) for row in rows]
+def _of_sets(combine: Callable[..., set[Typed]], *parameters: Type, rest: Type | None = None) -> Function:
+    return Function(partial(collections.set_operation, combine), *parameters, rest=rest)
 
 
-def _substr(string: str, offset: int, length: int) -> str:
-    return string[offset:] if length < 0 else string[offset:][:length]
+_LIST, _SET, _STRINGS = list_of(ANY), set_of(ANY), list_of(STRING)
 
-
-def _cidrsubnet(prefix: str, bits: int, position: int) -> str:
-    network = ipaddress.ip_network(prefix, strict=False)
-    length = network.prefixlen + bits
-    return f"{network.network_address + position * 2 ** (network.max_prefixlen - length)}/{length}"
-
-
-def _jsonencode(value: Value) -> str:
-    encoded = json.dumps(value, separators=(",", ":"), sort_keys=True, ensure_ascii=False)
-    return re.sub("[<>&\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", encoded)
-
-
-def _range(*bounds: int) -> list[int]:
-    return list(range(*bounds)[:1024])
-
-
-def _digest(name: str, string: str) -> str:
-    return hashlib.new(name, string.encode(), usedforsecurity=False).hexdigest()
-
-
-def _numeric(function: Callable[[Value, Value], Value]) -> Callable[[Value, Value], Value]:
-    return lambda left, right: function(number(left), number(right))
-
-
-FUNCTIONS: dict[str, Callable[..., Value]] = {
-    "!": lambda value: not truth(value),
-    "!=": lambda left, right: not equal(left, right),
-    "%": _numeric(operator.mod),
-    "&&": lambda left, right: truth(left) and truth(right),
-    "*": _numeric(operator.mul),
-    "+": _numeric(operator.add),
-    "-": _numeric(operator.sub),
-    "/": _numeric(lambda left, right: number(Decimal(left) / right)),
-    "<": _numeric(operator.lt),
-    "<=": _numeric(operator.le),
-    "==": equal,
-    ">": _numeric(operator.gt),
-    ">=": _numeric(operator.ge),
-    "||": lambda left, right: truth(left) or truth(right),
-    "?": lambda condition, yes, no: yes if truth(condition) else no,
-    "alltrue": lambda values: all(map(truth, values)),
-    "anytrue": lambda values: any(map(truth, values)),
-    "base64encode": lambda string: base64.b64encode(string.encode()).decode(),
-    "basename": lambda path: posixpath.basename(path.rstrip("/")),
-    "chomp": lambda string: string.rstrip("\r\n"),
-    "cidrhost": lambda prefix, host: str(ipaddress.ip_network(prefix, strict=False)[host]),
-    "cidrsubnet": _cidrsubnet,
-    "contains": lambda values, wanted: any(equal(value, wanted) for value in values),
-    "concat": lambda *lists: [item for items in lists for item in items],
-    "dirname": posixpath.dirname,
-    "element": lambda items, index: items[index % len(items)],
-    "endswith": str.endswith,
-    "format": _format,
-    "formatlist": _formatlist,
-    "index": list.index,
-    "join": lambda separator, values: separator.join(map(text, values)),
-    "jsondecode": partial(json.loads, parse_float=Decimal),
-    "jsonencode": _jsonencode,
-    "length": len,
-    "lookup": dict.get,
-    "lower": lambda value: text(value).lower(),
-    "max": max,
-    "md5": partial(_digest, "md5"),
-    "min": min,
-    "negate": lambda value: -number(value),
-    "range": _range,
-    "replace": _replace,
-    "sha1": partial(_digest, "sha1"),
-    "sha256": partial(_digest, "sha256"),
-    "sha512": partial(_digest, "sha512"),
-    "sort": lambda values: sorted(map(text, values)),
-    "split": lambda separator, string: string.split(separator),
-    "startswith": str.startswith,
-    "substr": _substr,
-    "title": lambda string: re.sub(r"\b\w", lambda match: match[0].upper(), string),
-    "tobool": truth,
-    "tonumber": number,
-    "tostring": text,
-    "trim": str.strip,
-    "trimprefix": str.removeprefix,
-    "trimspace": str.strip,
-    "trimsuffix": str.removesuffix,
-    "urlencode": quote_plus,
-    "upper": lambda value: text(value).upper(),
+FUNCTIONS: dict[str, Function] = {
+    PICK: Function(operators.pick, ANY, ANY, unknowns=True),
+    "?": Function(operators.conditional, ANY, ANY, ANY, failures=True),
+    "&&": Function(partial(operators.logic, False), ANY, ANY, failures=True),
+    "||": Function(partial(operators.logic, True), ANY, ANY, failures=True),
+    "!": Function(operator.not_, BOOL),
+    "==": Function(equals, ANY, ANY, nulls=True, unknowns=True),
+    "!=": Function(lambda left, right: not equals(left, right), ANY, ANY, nulls=True, unknowns=True),
+    "<": Function(operator.lt, NUMBER, NUMBER),
+    "<=": Function(operator.le, NUMBER, NUMBER),
+    ">": Function(operator.gt, NUMBER, NUMBER),
+    ">=": Function(operator.ge, NUMBER, NUMBER),
+    "+": Function(numbers.add, NUMBER, NUMBER),
+    "-": Function(numbers.subtract, NUMBER, NUMBER),
+    "*": Function(numbers.multiply, NUMBER, NUMBER),
+    "/": Function(numbers.divide, NUMBER, NUMBER),
+    "%": Function(numbers.modulo, NUMBER, NUMBER),
+    "negate": Function(numbers.negate, NUMBER),
+    "abs": Function(numeric.abs_, NUMBER),
+    "alltrue": Function(lambda items: all(item is True for item in items), list_of(BOOL)),
+    "anytrue": Function(lambda items: any(item is True for item in items), list_of(BOOL)),
+    "base64decode": Function(lambda string: encodings.utf8(encodings.from_base64(string)), STRING),
+    "base64encode": _of_bytes(encodings.to_base64),
+    "base64gunzip": Function(encodings.base64gunzip, STRING),
+    "base64sha256": _of_bytes(encodings.base64_digest, "sha256"),
+    "base64sha512": _of_bytes(encodings.base64_digest, "sha512"),
+    "basename": Function(strings.basename, STRING),
+    "can": Function(operators.can, ANY, failures=True),
+    "ceil": Function(math.ceil, NUMBER),
+    "chomp": Function(lambda string: string.rstrip("\r\n"), STRING),
+    "chunklist": Function(collections.chunklist, _LIST, NUMBER),
+    "cidrcontains": Function(networks.cidrcontains, STRING, STRING),
+    "cidrhost": Function(networks.cidrhost, STRING, NUMBER),
+    "cidrnetmask": Function(networks.cidrnetmask, STRING),
+    "cidrsubnet": Function(networks.cidrsubnet, STRING, NUMBER, NUMBER),
+    "cidrsubnets": Function(networks.cidrsubnets, STRING, rest=NUMBER),
+    "coalesce": Function(collections.coalesce, rest=ANY, nulls=True, unknowns=True),
+    "coalescelist": Function(collections.coalescelist, rest=ANY, nulls=True, unknowns=True),
+    "compact": Function(collections.compact, _STRINGS),
+    "concat": Function(collections.concat, rest=ANY, unknowns=True),
+    "contains": Function(collections.contains, ANY, ANY),
+    "csvdecode": Function(encodings.csvdecode, STRING),
+    "dirname": Function(strings.dirname, STRING),
+    "distinct": Function(collections.distinct, _LIST),
+    "element": Function(collections.element, ANY, NUMBER, unknowns=True),
+    "endswith": Function(str.endswith, STRING, STRING),
+    "flatten": Function(collections.flatten, ANY, unknowns=True),
+    "floor": Function(math.floor, NUMBER),
+    "format": Function(formatting.format_, STRING, rest=ANY, nulls=True),
+    "formatdate": Function(times.formatdate, STRING, STRING),
+    "formatlist": Function(formatting.formatlist, STRING, rest=ANY, nulls=True),
+    "indent": Function(strings.indent, NUMBER, STRING),
+    "index": Function(collections.index, ANY, ANY),
+    "join": Function(strings.join, STRING, rest=_STRINGS),
+    "jsondecode": Function(encodings.jsondecode, STRING),
+    "jsonencode": Function(encodings.jsonencode, ANY, nulls=True),
+    "keys": Function(collections.keys, ANY, unknowns=True),
+    "length": Function(collections.length, ANY, unknowns=True),
+    "log": Function(numeric.log, NUMBER, NUMBER),
+    "lookup": Function(collections.lookup, ANY, STRING, rest=ANY, nulls=True, unknowns=True),
+    "lower": Function(strings.lower, STRING),
+    "matchkeys": Function(collections.matchkeys, _LIST, _LIST, _LIST),
+    "max": Function(numeric.max_, rest=NUMBER),
+    "md5": _of_bytes(encodings.hex_digest, "md5"),
+    "merge": Function(collections.merge, rest=ANY, nulls=True, unknowns=True),
+    "min": Function(numeric.min_, rest=NUMBER),
+    "nonsensitive": _conversion(ANY),
+    "one": Function(collections.one, ANY, unknowns=True),
+    "parseint": Function(numeric.parseint, ANY, NUMBER),
+    "pow": Function(numeric.pow_, NUMBER, NUMBER),
+    "range": Function(numeric.range_, rest=NUMBER),
+    "regex": Function(patterns.regex, STRING, STRING),
+    "regexall": Function(patterns.regexall, STRING, STRING),
+    "replace": Function(strings.replace, STRING, STRING, STRING),
+    "reverse": Function(collections.reverse, ANY, unknowns=True),
+    "sensitive": _conversion(ANY),
+    "setintersection": _of_sets(set.intersection, _SET, rest=_SET),
+    "setproduct": Function(collections.setproduct, rest=ANY, unknowns=True),
+    "setsubtract": _of_sets(set.difference, _SET, _SET),
+    "setunion": _of_sets(set.union, _SET, rest=_SET),
+    "sha1": _of_bytes(encodings.hex_digest, "sha1"),
+    "sha256": _of_bytes(encodings.hex_digest, "sha256"),
+    "sha512": _of_bytes(encodings.hex_digest, "sha512"),
+    "signum": Function(numeric.signum, NUMBER),
+    "slice": Function(collections.slice_, ANY, NUMBER, NUMBER, unknowns=True),
+    "sort": Function(collections.sort, _STRINGS),
+    "split": Function(strings.split, STRING, STRING),
+    "startswith": Function(str.startswith, STRING, STRING),
+    "strcontains": Function(operator.contains, STRING, STRING),
+    "strrev": Function(lambda string: "".join(reversed(strings.characters(string))), STRING),
+    "substr": Function(strings.substr, STRING, NUMBER, NUMBER),
+    "sum": Function(numeric.sum_, ANY),
+    "textdecodebase64": Function(encodings.textdecodebase64, STRING, STRING),
+    "textencodebase64": Function(encodings.textencodebase64, STRING, STRING),
+    "timeadd": Function(times.timeadd, STRING, STRING),
+    "timecmp": Function(times.timecmp, STRING, STRING),
+    "title": Function(strings.title, STRING),
+    "tobool": _conversion(BOOL),
+    "tolist": _conversion(_LIST),
+    "tomap": _conversion(map_of(ANY)),
+    "tonumber": _conversion(NUMBER),
+    "toset": _conversion(_SET),
+    "tostring": _conversion(STRING),
+    "transpose": Function(collections.transpose, map_of(_STRINGS)),
+    "trim": Function(str.strip, STRING, STRING),
+    "trimprefix": Function(str.removeprefix, STRING, STRING),
+    "trimspace": Function(lambda string: string.strip(WHITE_SPACE), STRING),
+    "trimsuffix": Function(str.removesuffix, STRING, STRING),
+    "try": Function(operators.try_, rest=ANY, failures=True),
+    "upper": Function(strings.upper, STRING),
+    "urldecode": Function(encodings.urldecode, STRING),
+    "urlencode": Function(quote_plus, STRING),
+    "uuidv5": Function(encodings.uuidv5, STRING, STRING),
+    "values": Function(collections.values, ANY, unknowns=True),
+    "yamldecode": Function(yaml_functions.yamldecode, STRING),
+    "yamlencode": Function(yaml_functions.yamlencode, ANY, nulls=True),
+    "zipmap": Function(collections.zipmap, _STRINGS, ANY, unknowns=True),
 }
-FAILURES = (ArithmeticError, AttributeError, LookupError, StopIteration, TypeError, ValueError, re.error)
-"""What the functions raise when given something that they do not handle."""

@@ -1,7 +1,7 @@
-"""Turns the expressions of one module instance into terms."""
+"""What the names in one module instance refer to, and the arguments of its blocks."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import cache, partial
 
 from tfguard.hcl import syntax
 from tfguard.hcl.modules import Configuration, calls_of
@@ -10,42 +10,74 @@ from tfguard.hcl.syntax import Block, Expr
 from tfguard.plan.address import Address, Key, ModulePath
 from tfguard.plan.address import Call as ModuleCall
 from tfguard.plan.model import Plan
-from tfguard.plan.values import Step, Value, is_known
-from tfguard.trace.collection_functions import apply
-from tfguard.trace.evaluator import MISSING, PICK, Evaluator, select
-from tfguard.trace.functions import text
-from tfguard.trace.terms import Concat, Entries, Given, Items, Known, Lazy, Omitted, Opaque, Reference, Term, Via, bare
+from tfguard.plan.values import Step, Value, equal
+from tfguard.trace.constraints import Constraint
+from tfguard.trace.evaluator import Evaluator, select
+from tfguard.trace.expressions import Expressions
+from tfguard.trace.files import Files
+from tfguard.trace.loops import key_of
+from tfguard.trace.rearranging import Rearranger
+from tfguard.trace.terms import (
+    MISSING,
+    Bindings,
+    Entries,
+    Given,
+    Items,
+    Known,
+    Lazy,
+    Omitted,
+    Opaque,
+    Reference,
+    Term,
+    Via,
+)
+from tfguard.trace.types import MAPPINGS
+from tfguard.trace.values import from_plan
 from tfguard.workdir.repository import relative
 
-Bindings = dict[str, Term]
-"""`each`, `count`, and the variables of enclosing `for` expressions and dynamic blocks."""
+_META_BLOCKS = frozenset({"lifecycle", "provisioner", "connection"})
+_MOST_INSTANCES = 100_000
+
+
+class Shared:
+    """What every scope of one trace has in common."""
+
+    def __init__(
+        self, plan: Plan, configuration: Configuration, evaluator: Evaluator, variables: Mapping[str, Value] | None
+    ) -> None:
+        self.plan = plan
+        self.configuration = configuration
+        self.evaluator = evaluator
+        self.variables = variables
+        self.rearranger = Rearranger(evaluator)
+        self.files = Files(configuration)
+        self.constants = Expressions(self.rearranger, self.files, lambda steps: None)
+        """For defaults, types and variable files, which refer to nothing."""
+        self.constraint: Callable[[Expr], Constraint | None] = cache(self.constants.constraint)
 
 
 class Scope:
-    def __init__(
-        self,
-        plan: Plan,
-        configuration: Configuration,
-        evaluator: Evaluator,
-        path: ModulePath,
-        parent: "Scope | None",
-        variables: Mapping[str, Value] | None = None,
-    ) -> None:
-        self._variables = variables
+    """One instance of a module."""
+
+    def __init__(self, shared: Shared, path: ModulePath = (), parent: "Scope | None" = None) -> None:
         self.path = path
         self.calls = calls_of(path)
-        self._plan = plan
-        self._configuration = configuration
-        self._evaluator = evaluator
+        self._shared = shared
+        self._plan = shared.plan
+        self._configuration = shared.configuration
+        self._evaluator = shared.evaluator
         self._parent = parent
         self._children: dict[ModuleCall, Scope] = {}
-        self._named: dict[object, Term] = {}
-        self._free_names: dict[Expr, frozenset[str]] = {}
+        self._expressions = Expressions(shared.rearranger, shared.files, self._named)
+        self._once = self._expressions.once
 
     def child(self, call: ModuleCall) -> "Scope":
         if call not in self._children:
-            self._children[call] = Scope(self._plan, self._configuration, self._evaluator, (*self.path, call), self)
+            self._children[call] = Scope(self._shared, (*self.path, call), self)
         return self._children[call]
+
+    def term(self, expr: Expr, bindings: Bindings) -> Term:
+        return self._expressions.term(expr, bindings)
 
     def arguments(self, block: Block, key: Key) -> Term:
         """One instance of a resource, data source or module call, as an object of its arguments."""
@@ -57,62 +89,21 @@ class Scope:
         if key is None or not (for_each := block.expr("for_each")):
             return {}
         collection = self.term(for_each, {})
+        kind = self._evaluator.kind(collection)
         # A set's element is the instance's key: editing it would move the instance, so it has no place to edit.
-        is_set = isinstance(bare(collection), Items) or isinstance(self._evaluator.value(collection), list)
-        return {"each": Entries({"key": Known(key), "value": Known(key) if is_set else select(collection, key)})}
+        value = select(collection, key) if kind is None or kind in MAPPINGS else Known(key)
+        return {"each": Entries({"key": Known(key), "value": Opaque() if value is MISSING else value})}
 
-    def term(self, expr: Expr, bindings: Bindings) -> Term:
-        if isinstance(expr, syntax.Text | syntax.Literal):
-            return Via(Known(expr.value, expr), expr if isinstance(expr, syntax.Literal) else None)
+    def variable_places(self, name: str) -> tuple[Term, ...]:
+        """Where a root variable may be written: in the variable files, the last word first, and as its default."""
+        declaration = self._configuration.block(self.calls, "variable", name)
+        default = declaration.expr("default") if declaration else None
+        files = (body.attributes[name].expr for body in self._configuration.variable_files if name in body.attributes)
+        return tuple(self._shared.constants.term(expr, {}) for expr in (*files, default) if expr)
 
-        def build() -> Term:
-            inner = self._term(expr, bindings)
-            return inner if inner is MISSING else Via(inner, expr)
-
-        if expr not in self._free_names:
-            self._free_names[expr] = frozenset(node.name for node in expr.walk() if isinstance(node, syntax.Name))
-        # What does not depend on the instance is traced once for all of them.
-        return self._once(expr, build) if self._free_names[expr].isdisjoint(bindings) else build()
-
-    def _once(self, key: object, build: Callable[[], Term]) -> Term:
-        if key not in self._named:
-            self._named[key] = Opaque()  # What a reference cycle comes back to.
-            self._named[key] = build()
-        return self._named[key]
-
-    def _term(self, expr: Expr, bindings: Bindings) -> Term:
-        term = partial(self.term, bindings=bindings)
-        match expr:
-            case syntax.Template(parts=[only]) if not isinstance(only, syntax.Text):
-                return term(only)
-            case syntax.Template():
-                return Concat(tuple(map(term, expr.parts)))
-            case syntax.Tuple():
-                return Items(tuple(map(term, expr.items)))
-            case syntax.Object():
-                return self._entries([(term(key), term(value)) for key, value in expr.items])
-            case syntax.Name() | syntax.Access() if named := self._reference(syntax.traversal(expr), bindings):
-                return named
-            case syntax.Access():
-                return self._select(term(expr.target), term(expr.key))
-            case syntax.Splat():
-                return self._splat(term(expr.target), [term(key) for key in expr.keys])
-            case syntax.For():
-                return self._for(expr, bindings)
-            case syntax.Call():
-                arguments = tuple(map(term, expr.arguments))
-                if expr.expands:
-                    if (spread := self._evaluator.children(arguments[-1])) is None:
-                        return Opaque(arguments)
-                    arguments = (*arguments[:-1], *spread.values())
-                return self._template(expr.name, arguments) or apply(self._evaluator, expr.name, arguments)
-        return Opaque(tuple(map(term, expr.children())))
-
-    def _reference(self, steps: tuple[Step, ...], bindings: Bindings) -> Term | None:
+    def _named(self, steps: tuple[Step, ...]) -> Term | None:
         """The thing that exactly these steps name, if any."""
         match steps:
-            case (str(name), *rest) if name in bindings:
-                return None if rest else bindings[name]
             case ("var" | "local" as kind, str(name)):
                 return self._once(steps, partial(self._variable if kind == "var" else self._local, name))
             case ("module", str(name)):
@@ -131,93 +122,47 @@ class Scope:
                 return self._once(steps, partial(self._resource, Address(self.path, "managed", type, name)))
         return None
 
-    def _template(self, function: str, arguments: tuple[Term, ...]) -> Term | None:
-        """A template file is text around its variables, like any string."""
-        if function != "templatefile" or len(arguments) != 2:
-            return None
-        name, variables = self._evaluator.value(arguments[0]), self._evaluator.children(arguments[1])
-        template = self._configuration.template(name) if isinstance(name, str) else None
-        if not isinstance(template, syntax.Template) or variables is None:
-            return None
-        bindings = {str(key): item for key, item in variables.items()}
-        names = (node.name for node in template.walk() if isinstance(node, syntax.Call))
-        return None if function in names else self.term(template, bindings)
-
-    def _select(self, target: Term, key: Term) -> Term:
-        step = self._evaluator.value(key)
-        if isinstance(step, str | int):
-            return select(target, text(step) if isinstance(step, bool) else step)
-        return apply(self._evaluator, PICK, (target, key))
-
-    def _entries(self, pairs: list[tuple[Term, Term]]) -> Term:
-        keys = [self._evaluator.value(key) for key, _ in pairs]
-        if not all(isinstance(key, str | int) for key in keys):
-            return Opaque(tuple(part for pair in pairs for part in pair))
-        return Entries({text(key): value for key, (_, value) in zip(keys, pairs, strict=True)})
-
-    def _splat(self, target: Term, keys: list[Term]) -> Term:
-        inner = bare(target)
-        single = isinstance(inner, Lazy | Entries) or (isinstance(inner, Reference) and not inner.path)
-        children = {0: target} if single else self._evaluator.children(target)
-        if children is None:
-            return Opaque((target,))
-        items = list(children.values())
-        for key in keys:
-            items = [self._select(item, key) for item in items]
-        return Items(tuple(items))
-
-    def _for(self, expr: syntax.For, bindings: Bindings) -> Term:
-        collection = self.term(expr.collection, bindings)
-        children = self._evaluator.children(collection)
-        pairs: list[tuple[Term, Term]] = []
-        for key, item in (children or {}).items():
-            inner = bindings | {expr.key_name or expr.value_name: Known(key), expr.value_name: item}
-            keep = self._evaluator.value(self.term(expr.condition, inner)) if expr.condition else True
-            if not isinstance(keep, bool):
-                children = None
-            elif keep:
-                pairs.append((self.term(expr.key, inner) if expr.key else Known(key), self.term(expr.value, inner)))
-        if children is None or expr.groups:
-            blind: Bindings = dict.fromkeys((expr.key_name or expr.value_name, expr.value_name), Opaque())
-            return Opaque((collection, *(self.term(part, bindings | blind) for part in expr.children()[1:])))
-        return self._entries(pairs) if expr.key else Items(tuple(value for _, value in pairs))
-
     def _local(self, name: str) -> Term:
         module = self._configuration.module(self.calls)
         attribute = module.locals.get(name) if module else None
         return Via(self.term(attribute.expr, {}), None, f"local.{name}", attribute.expr) if attribute else Opaque()
 
-    def variable_places(self, name: str) -> tuple[Term, ...]:
-        """Where a root variable may be written: in the variable files, the last word first, and as its default."""
-        declaration = self._configuration.block(self.calls, "variable", name)
-        default = declaration.expr("default") if declaration else None
-        files = (body.attributes[name].expr for body in self._configuration.variable_files if name in body.attributes)
-        return tuple(self.term(expr, {}) for expr in (*files, default) if expr)
-
     def _variable(self, name: str) -> Term:
         declaration = self._configuration.block(self.calls, "variable", name)
         default = declaration.expr("default") if declaration else None
-        if self._parent is None:
-            values = self._plan.variables if self._variables is None else self._variables
-            if name not in values:
-                return Opaque()
-            return Via(Given(values[name], self.variable_places(name)), None, f"var.{name}", default)
-        call = self._configuration.block(self._parent.calls, "module", self.path[-1].name)
-        if call and (given := call.expr(name)):
-            term = select(self._parent.arguments(call, self.path[-1].key), name)
-            nullable = syntax.constant(declaration.expr("nullable")) if declaration else None
-            if nullable is not False or self._evaluator.value(term) is not None:
-                return Via(self._typed(term, declaration), None, f"var.{name}", given)
-        if not (call and default):
+        term, where = self._passed(name) if self._parent else (self._root_variable(name), default)
+        refuses_null = declaration and syntax.constant(declaration.expr("nullable")) is False
+        if default and (term is None or (refuses_null and self._evaluator.value(term) is None)):
+            written = self._shared.constants.term(default, {})
+            term, where = Given(self._evaluator.typed(written), (written,)), default
+        if term is None or (isinstance(term, Opaque) and not term.sources):
             return Opaque()
-        term = self.term(default, {})
-        return Via(Given(self._evaluator.value(term), (term,)), None, f"var.{name}", default)
+        return Via(self._constrained(term, declaration), None, f"var.{name}", where)
 
-    def _typed(self, term: Term, declaration: Block | None) -> Term:
-        """Of a type constraint only the conversion to a set matters here: it reorders the elements."""
-        constraint = declaration.expr("type") if declaration else None
-        is_set = isinstance(constraint, syntax.Call) and constraint.name == "set"
-        return apply(self._evaluator, "toset", (term,)) if is_set else term
+    def _passed(self, name: str) -> tuple[Term | None, Expr | None]:
+        """What the module's call gives for a variable, and where. None if it gives nothing."""
+        assert self._parent
+        call = self._configuration.block(self._parent.calls, "module", self.path[-1].name)
+        if not call:
+            return Opaque(), None
+        given = call.expr(name)
+        return select(self._parent.arguments(call, self.path[-1].key), name) if given else None, given
+
+    def _root_variable(self, name: str) -> Term:
+        values = self._plan.variables if self._shared.variables is None else self._shared.variables
+        if name not in values:
+            return Opaque()
+        places = self.variable_places(name)
+        # Where it is written shows its type, which plan JSON does not.
+        same = (self._evaluator.typed(place) for place in places if equal(self._evaluator.value(place), values[name]))
+        return Given(next(same, from_plan(values[name])), places)
+
+    def _constrained(self, term: Term, declaration: Block | None) -> Term:
+        expr = declaration.expr("type") if declaration else None
+        if not expr:
+            return term
+        constraint = self._shared.constraint(expr)
+        return constraint.applied(term) if constraint else Opaque((term,))
 
     def _resource(self, address: Address) -> Term:
         block = self._configuration.declaration(address)
@@ -233,36 +178,37 @@ class Scope:
         repetition = block.expr("count") or block.expr("for_each")
         value = self._evaluator.value(self.term(repetition, {})) if repetition else None
         if isinstance(value, int):
-            return [*range(min(value, 100_000))]
-        return [*value] if isinstance(value, dict) or (isinstance(value, list) and is_known(value)) else None
+            return [*range(min(value, _MOST_INSTANCES))]
+        return [*value] if isinstance(value, dict | list) and all(isinstance(key, str) for key in value) else None
 
     def _outputs(self) -> Term:
         def names() -> list[str]:
-            module = self._configuration.module(self.calls)
-            return [identity[1] for identity in (module.named if module else ()) if identity[0] == "output"]
+            return self._configuration.output_names(self.calls)
 
         def output(name: str) -> Term:
             block = self._configuration.block(self.calls, "output", name)
             value = block.expr("value") if block else None
-            return Via(self.term(value, {}), None, f"{self.path[-1]}.{name}", value) if value else Opaque()
+            if not value:
+                module = self._configuration.module(self.calls)
+                return MISSING if module and module.is_whole else Opaque()
+            return Via(self._constrained(self.term(value, {}), block), None, f"{self.path[-1]}.{name}", value)
 
         return Lazy(names, lambda name: self._once(("output", name), partial(output, name)))
 
     def _block(self, block: Block, bindings: Bindings) -> Term:
+        @cache
         def names() -> list[str]:
-            nested = (
-                item.labels[0] if item.type == "dynamic" and item.labels else item.type for item in block.body.blocks
-            )
+            nested = (item.written_type for item in block.body.blocks)
             meta = _META_BLOCKS | META_ARGUMENTS if block.labels else _META_BLOCKS
             return [name for name in dict.fromkeys((*block.body.attributes, *nested)) if name not in meta]
 
         def argument(name: str) -> Term:
             if expr := block.expr(name):
                 return self.term(expr, bindings)
-            if name not in names():
+            items = tuple(self._nested(block, name, bindings)) if name in names() else ()
+            if not items:
                 return Omitted(block, name)
-            items = list(self._nested(block, name, bindings))
-            return Opaque(tuple(items)) if any(isinstance(item, Opaque) for item in items) else Items(tuple(items))
+            return Opaque(items) if any(isinstance(item, Opaque) for item in items) else Items(items)
 
         memo: dict[str, Term] = {}
         return Lazy(names, lambda name: memo.get(name) or memo.setdefault(name, argument(name)), block)
@@ -271,25 +217,27 @@ class Scope:
         for block in parent.body.blocks:
             if block.type == name:
                 yield self._block(block, bindings)
-            elif block.type == "dynamic" and block.labels == (name,):
-                for_each, iterator = block.expr("for_each"), block.expr("iterator")
-                variable = (syntax.constant(iterator) or syntax.traversal(iterator)[0]) if iterator else name
-                collection = self.term(for_each, bindings) if for_each else Opaque()
-                children = self._evaluator.children(collection)
+            elif block.written_type == name:
                 for content in block.nested("content"):
-                    if children is None:
-                        yield Opaque((collection, self._block(content, bindings | {variable: Opaque()})))
-                    for key, item in (children or {}).items():
-                        yield self._block(content, bindings | {variable: Entries({"key": Known(key), "value": item})})
+                    yield from self._dynamic(block, content, bindings)
 
-
-_META_BLOCKS = frozenset({"lifecycle", "provisioner", "connection"})
+    def _dynamic(self, block: Block, content: Block, bindings: Bindings) -> Iterator[Term]:
+        for_each, iterator = block.expr("for_each"), block.expr("iterator")
+        variable = (syntax.constant(iterator) or syntax.traversal(iterator)[0]) if iterator else block.written_type
+        collection = self.term(for_each, bindings) if for_each else Opaque()
+        children = self._evaluator.children(collection)
+        if children is None:
+            yield Opaque((collection, self._block(content, bindings | {variable: Opaque()})))
+            return
+        for key, item in children.items():
+            element = Entries({"key": key_of(self._evaluator, collection, key), "value": item})
+            yield self._block(content, bindings | {variable: element})
 
 
 def _repeated(block: Block | None, keys: list[Key], instance: Callable[[Key], Term]) -> Term:
     if (block and block.expr("count")) or any(isinstance(key, int) for key in keys):
         count = max((key + 1 for key in keys if isinstance(key, int)), default=0)
-        return Items(tuple(map(instance, range(min(count, 100_000)))))
+        return Items(tuple(map(instance, range(min(count, _MOST_INSTANCES)))))
     if (block and block.expr("for_each")) or any(isinstance(key, str) for key in keys):
         return Entries({key: instance(key) for key in keys if isinstance(key, str)})
     return instance(None)

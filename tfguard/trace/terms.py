@@ -1,6 +1,7 @@
 """A traced value: an expression with its names resolved, down to literals and other objects' attributes."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import TypeVar
 
 from msgspec import Struct
@@ -8,11 +9,26 @@ from msgspec import Struct
 from tfguard.hcl.syntax import Block, Expr
 from tfguard.plan.address import Address
 from tfguard.plan.values import AttributePath, Value
+from tfguard.trace.types import ANY, Type
+from tfguard.trace.values import Typed, plain
+
+_WIDE = 16
+"""A container with more parts than this remembers what `within` found in it."""
 
 
 class Term(Struct, frozen=True, eq=False):
     def inputs(self) -> tuple["Term", ...]:
         return ()
+
+
+Bindings = dict[str, Term]
+"""`each`, `count`, and the variables of enclosing `for` expressions and dynamic blocks."""
+
+
+class _Container(Term, frozen=True, dict=True):
+    @cached_property
+    def found(self) -> dict[type, tuple[Term, ...]]:
+        return {}
 
 
 class Known(Term, frozen=True):
@@ -29,15 +45,21 @@ class Concat(Term, frozen=True):
         return self.parts
 
 
-class Items(Term, frozen=True):
+class Items(_Container, frozen=True):
     items: tuple[Term, ...]
+    kind: str = "tuple"
+    element: Type = ANY
+    """Of a list or a set."""
 
     def inputs(self) -> tuple[Term, ...]:
         return self.items
 
 
-class Entries(Term, frozen=True):
+class Entries(_Container, frozen=True):
     entries: dict[str, Term]
+    kind: str = "object"
+    element: Type = ANY
+    """Of a map."""
 
     def inputs(self) -> tuple[Term, ...]:
         return tuple(self.entries.values())
@@ -79,6 +101,8 @@ class Via(Term, frozen=True):
     """`var.x`, `local.x` or `module.x.output`."""
     where: Expr | None = None
     """What the name is defined as."""
+    type: Type | None = None
+    """The value is converted to this type here."""
 
     def inputs(self) -> tuple[Term, ...]:
         return (self.inner,)
@@ -87,8 +111,22 @@ class Via(Term, frozen=True):
 class Given(Term, frozen=True):
     """A root variable or a default, or part of one. It may be written, as a literal, in any of these places."""
 
-    value: Value
+    typed: Typed
     places: tuple[Term, ...]
+
+    @property
+    def value(self) -> Value:
+        return plain(self.typed)
+
+
+class Derived(Term, frozen=True):
+    """What `file` or one of its family gave for these arguments."""
+
+    typed: Typed
+    arguments: tuple[Term, ...]
+
+    def inputs(self) -> tuple[Term, ...]:
+        return self.arguments
 
 
 class Omitted(Term, frozen=True):
@@ -109,11 +147,21 @@ class Opaque(Term, frozen=True):
         return self.sources
 
 
+MISSING = Opaque()
+"""An error, such as a part that certainly is not there."""
+
 Kind = TypeVar("Kind", bound=Term)
 
 
 def bare(term: Term) -> Term:
     while isinstance(term, Via):
+        term = term.inner
+    return term
+
+
+def unconverted(term: Term) -> Term:
+    """The term nearest to the source that has the very same value: `bare`, but it stops at a conversion."""
+    while isinstance(term, Via) and not term.type:
         term = term.inner
     return term
 
@@ -127,10 +175,29 @@ def way(term: Term) -> Iterator[Via]:
 
 def within(term: Term, kind: type[Kind]) -> Iterator[Kind]:
     """Each term of a kind that this one is made from, once, from left to right."""
-    stack, seen = [term], set[Term]()
+    return _search([term], kind)
+
+
+def _search(stack: list[Term], kind: type[Kind]) -> Iterator[Kind]:
+    seen = set[Term]()
     while stack:
-        if (current := stack.pop()) not in seen:
-            seen.add(current)
-            if isinstance(current, kind):
-                yield current
+        if (current := stack.pop()) in seen:
+            continue
+        seen.add(current)
+        if isinstance(current, kind):
+            yield current
+        if not _is_wide(current):
             stack += reversed(current.inputs())
+            continue
+        assert isinstance(current, _Container)
+        if kind not in current.found:
+            current.found[kind] = ()  # What a cycle comes back to.
+            current.found[kind] = tuple(_search([*reversed(current.inputs())], kind))
+        for inner in current.found[kind]:
+            if inner not in seen and isinstance(inner, kind):
+                seen.add(inner)
+                yield inner
+
+
+def _is_wide(term: Term) -> bool:
+    return len(term.items if isinstance(term, Items) else term.entries if isinstance(term, Entries) else ()) > _WIDE

@@ -1,6 +1,7 @@
 """Follows a planned value back to where it starts."""
 
 from collections.abc import Mapping
+from itertools import islice
 
 from tfguard.hcl.modules import Configuration
 from tfguard.hcl.syntax import Span
@@ -8,8 +9,22 @@ from tfguard.plan.address import Address, ModulePath
 from tfguard.plan.model import Plan
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, leaves
 from tfguard.trace.evaluator import Evaluator, select
-from tfguard.trace.scope import Scope
-from tfguard.trace.terms import Given, Items, Known, Lazy, Omitted, Opaque, Reference, Term, Via, bare, way, within
+from tfguard.trace.scope import Scope, Shared
+from tfguard.trace.terms import (
+    Entries,
+    Given,
+    Items,
+    Known,
+    Lazy,
+    Omitted,
+    Opaque,
+    Reference,
+    Term,
+    Via,
+    bare,
+    way,
+    within,
+)
 
 
 class Tracer:
@@ -19,7 +34,7 @@ class Tracer:
         self.plan = plan
         self.configuration = configuration
         self.evaluator = Evaluator(self._planned)
-        self._root = Scope(plan, configuration, self.evaluator, (), None, variables)
+        self._root = Scope(Shared(plan, configuration, self.evaluator, variables))
         self._objects: dict[Address, Value] = {}
 
     def scope(self, path: ModulePath) -> Scope:
@@ -42,7 +57,10 @@ class Tracer:
     def is_omitted(self, term: Term) -> bool:
         """Whether an argument is not set, or is set to null, which Terraform takes for the same."""
         try:
-            return isinstance(bare(term), Omitted) or self.evaluator.value(term) is None
+            inner = bare(term)
+            if isinstance(inner, Omitted | Items | Entries | Lazy):
+                return isinstance(inner, Omitted)
+            return self.evaluator.value(term) is None
         except RecursionError:
             return False
 
@@ -59,9 +77,11 @@ class Tracer:
             term = self.arguments(address)
             for depth, step in enumerate(path):
                 inner, value = bare(term), at(planned, path[: depth + 1])
+                if depth and not isinstance(inner, Items | Entries | Lazy) and self.evaluator.value(term) is None:
+                    return term  # All that lies inside a null argument is omitted with it.
                 if isinstance(step, int) and isinstance(inner, Items | Given):
                     term = self._element(term, step, value)
-                else:
+                elif step != 0 or not isinstance(inner, Entries):  # The JSON form writes one block as an object.
                     term = select(term, step)
                 if isinstance(term, Omitted) and not term.block.body.complete and isinstance(value, list):
                     return Opaque()  # It may be a dynamic block, which plan JSON leaves out.
@@ -79,7 +99,9 @@ class Tracer:
             block = self.configuration.declaration(reference.address)
             steps = "".join(f".{step}" if isinstance(step, str) else f"[{step}]" for step in reference.path[:1])
             return f"{reference.address}{steps}", block.span if block else None
-        names = [via for via in way(term) if via.name] or [via for via in within(term, Via) if via.name][:1]
+        names = [via for via in way(term) if via.name] or list(
+            islice((via for via in within(term, Via) if via.name), 1)
+        )
         if not names or not names[-1].name:
             return None
         last, inner = names[-1], bare(names[-1])
@@ -89,7 +111,7 @@ class Tracer:
         return str(last.name), where.span if where else None
 
     def _element(self, term: Term, position: int, planned: Value) -> Term:
-        children = self.evaluator.children(term) or {}
+        children = self.evaluator.children(term) or self.evaluator.children(bare(term)) or {}
         if len(children) == 1 and position == 0:
             return children[0]
         if position in children and planned is not UNKNOWN and equal(self.evaluator.value(children[position]), planned):

@@ -8,11 +8,17 @@ import re
 from collections.abc import Callable, Iterable
 
 from tfguard.plan.values import UNKNOWN, Value, equal, is_empty, leaves
-from tfguard.trace.evaluator import PICK, Evaluator
-from tfguard.trace.functions import text
+from tfguard.trace import patterns
+from tfguard.trace.conversion import text
+from tfguard.trace.evaluator import Evaluator
+from tfguard.trace.functions import PICK, outcome
+from tfguard.trace.string_functions import is_pattern
+from tfguard.trace.terms import Reference
+from tfguard.trace.time_functions import DATE_FIELD, quoted_text
+from tfguard.trace.values import Container, Failure, Typed
 
 DIGIT, HEX, LETTER, WORD, ANY, DOUBT = map(chr, range(0xF0000, 0xF0006))
-"""Private-use characters. ANY is the result of a look-up; DOUBT is text that could not be worked out."""
+"""Private-use characters. ANY is the result of a data source; DOUBT is text that could not be worked out."""
 
 _PATTERNS = {DIGIT: r"\d", HEX: "[0-9a-fA-F]", LETTER: "[a-zA-Z]", WORD: "[a-zA-Z0-9]+", ANY: ".*", DOUBT: ".*"}
 _ANY_LENGTH = (WORD, ANY, DOUBT)
@@ -22,39 +28,77 @@ _DIGESTS = {"md5": 32, "sha1": 40, "sha256": 64, "sha512": 128}
 _DATE_FIELDS = {"YYYY": DIGIT * 4, "MMM": LETTER * 3, "EEE": LETTER * 3, "AA": LETTER * 2, "aa": LETTER * 2}
 _DATE_FIELDS |= dict.fromkeys(("YY", "MM", "DD", "hh", "HH", "mm", "ss"), DIGIT * 2)
 _DATE_FIELDS |= {"Z": "Z", "ZZZ": "UTC", "ZZZZ": "+0000", "ZZZZZ": "+00:00"}
-_KEEP_TEXT = {PICK, "element", "format", "formatlist", "join", "jsonencode", "length", "lower", "tostring", "upper"}
-_BY_POSITION = {"basename", "chomp", "replace", "split", "substr", "trim", "trimprefix", "trimspace", "trimsuffix"}
+_KEEP_TEXT = {"jsonencode", "join", "lower", "upper", "tostring", "tolist", "tomap", "sensitive", "nonsensitive"}
+_KEEP_TEXT |= {"concat", "flatten", "merge", "reverse", "keys", "values", "one", "coalescelist", "try", "can"}
+"""These treat a placeholder as they would treat the text that it stands for."""
+_CHOOSE_BY = {"?": slice(0, 1), PICK: slice(1, 2), "element": slice(1, 2), "lookup": slice(1, 2), "slice": slice(1, 3)}
+_CHOOSE_BY |= {"zipmap": slice(0, 1), "format": slice(0, 0), "formatlist": slice(0, 0)}
+"""So do these, but for the arguments by which they choose."""
+_DROP_EMPTY = {"coalesce", "compact"}
+_BY_POSITION = {"basename", "chomp", "length", "replace", "split", "substr"}
+_BY_POSITION |= {"trim", "trimprefix", "trimspace", "trimsuffix"}
 
 
 class Former(Evaluator):
-    def concat(self, parts: list[Value]) -> Value:
-        return "".join(DOUBT if part is UNKNOWN else text(part) for part in parts)
+    """An evaluator that gives placeholders for what changes with each run, and carries them where that is sound."""
 
-    def call(self, function: str, arguments: list[Value]) -> Value:
+    def __init__(self, resolve: Callable[[Reference], Value]) -> None:
+        super().__init__(resolve)
+        self._marks: dict[int, tuple[Container, frozenset[str]]] = {}
+
+    def concat(self, parts: list[Typed]) -> Typed:
+        return super().concat([DOUBT if part is UNKNOWN else part for part in parts])
+
+    def call(self, function: str, arguments: list[Typed]) -> Typed:
         if function in _GENERATED:
             return _GENERATED[function]
-        if not _holds(arguments, _PATTERNS):
+        if not self._marks_in(arguments):
             return super().call(function, arguments)
         if function == "formatdate" and arguments[1] == _TIME:
-            return re.sub(r"'([^']*)'|([a-zA-Z])\2*", _date_field, arguments[0])
+            return DATE_FIELD.sub(_date_field, arguments[0])
         if function in _DIGESTS and arguments[0] in _GENERATED.values():
             return HEX * _DIGESTS[function]  # With anything else mixed in, a digest would hide an edit to it.
-        if function in _KEEP_TEXT or (function == "?" and not _holds(arguments[0], _PATTERNS)):
-            return super().call(function, arguments)
-        if function not in _BY_POSITION or _holds(arguments, _ANY_LENGTH):
+        if not self._carries_placeholders(function, arguments):
             return UNKNOWN
         if function == "replace":
             return self._replace(*arguments)
-        return super().call(function, arguments)
+        result = outcome(super().call, function, arguments)
+        # The text that a placeholder stands for might not have failed.
+        return UNKNOWN if isinstance(result, Failure) else result
+
+    def _carries_placeholders(self, function: str, arguments: list[Typed]) -> bool:
+        if function in ("try", "can") and DOUBT in self._marks_in(arguments):
+            return False
+        if function in _CHOOSE_BY:
+            return not self._marks_in(arguments[_CHOOSE_BY[function]])
+        if function in _KEEP_TEXT or (function == "length" and isinstance(arguments[0], Container)):
+            return True
+        if function in _DROP_EMPTY:
+            return DOUBT not in self._marks_in(arguments)
+        return function in _BY_POSITION and self._marks_in(arguments).isdisjoint(_ANY_LENGTH)
+
+    def _marks_in(self, values: Iterable[Typed]) -> frozenset[str]:
+        """The placeholders in these values. Every instance may pass the same long list, which is searched once."""
+        found: set[str] = set()
+        for value in values:
+            if isinstance(value, Container):
+                if id(value) not in self._marks:
+                    self._marks[id(value)] = value, self._marks_in(value.parts())
+                found |= self._marks[id(value)][1]
+            elif isinstance(value, str) and not value.isascii():
+                found.update(mark for mark in _PATTERNS if mark in value)
+        return frozenset(found)
 
     def _replace(self, shape: str, old: str, new: str) -> Value:
         """Sound only if the pattern treats every character that a placeholder stands for alike, and leaves it be."""
         samples = "".join(("0123456789" if DIGIT in shape or HEX in shape else "", "abcdef" if HEX in shape else ""))
         if LETTER in shape or super().call("replace", [samples, old, "?"]) != samples:
             return UNKNOWN
-        if not (len(old) > 1 and old[0] == old[-1] == "/"):
+        if not is_pattern(old):
             return shape.replace(old, new)
-        matches = re.finditer(old[1:-1], shape.replace(DIGIT, "0").replace(HEX, "a"))
+        if "$" in new or not re.sub(f"[{DIGIT}{HEX}]", "", shape).isascii():
+            return UNKNOWN
+        matches = patterns.matches(old[1:-1], shape.replace(DIGIT, "0").replace(HEX, "a"))
         bounds = [0, *(end for match in matches for end in match.span()), len(shape)]
         kept = [shape[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True)]
         whole = all("".join(kept).count(mark) == shape.count(mark) for mark in (DIGIT, HEX))
@@ -121,5 +165,5 @@ def _holds(value: Value, placeholders: Iterable[str]) -> bool:
 
 def _date_field(match: re.Match[str]) -> str:
     if match[1] is not None:
-        return match[1] or "'"
+        return quoted_text(match)
     return "T" if match[0] == "T" else _DATE_FIELDS.get(match[0], WORD)
