@@ -68,7 +68,7 @@ STORIES = {
         {"other": "spurious", "follower": "genuine < other"},
     ),
     "cascade_opaque": Story(
-        SOURCE + pet("follower", "keepers = { of = strrev(random_pet.source.id) }"),
+        SOURCE + pet("follower", "keepers = { of = base64gzip(random_pet.source.id) }"),
         {"Core": "core"},
         {"source": "spurious", "follower": "unproven < source"},
     ),
@@ -156,7 +156,7 @@ STORIES = {
         SOURCE + FOLLOWER, RENAME | {"follower": "next"}, {"source": "spurious", "follower": "spurious"}
     ),
     "rename_loses_argument": Story(
-        pet("a", 'prefix = "lose"', 'keepers = { a = "1" }'), {'"a" {': '"b" {', 'keepers = { a = "1" }': ""}, {}
+        pet("a", 'prefix = "lose"', 'keepers = { a = "1" }'), {'"a" {': '"b" {', 'keepers = { a = "1" }': ""}, {"a": "unproven"}
     ),
     "rename_without_identity": Story(pet("a", "length = 7"), {'"a"': '"b"'}, {"a": "unproven"}),
     "rename_twins": Story(

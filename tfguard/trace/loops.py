@@ -33,14 +33,18 @@ class Loop:
         self._filter = _filter_of(expr)
 
     def run(self, bindings: Bindings) -> Term:
+        blind = bindings | dict.fromkeys(self._expr.variables, Opaque())
+        # Terraform tries the condition once before it looks at any element.
+        condition = self._trace(self._expr.condition, blind) if self._expr.condition else Known(True)
+        if isinstance(outcome(truth, self._evaluator.typed(condition)), Failure):
+            return MISSING
         result = outcome(self._run, bindings)
         self._has_run = True
         if isinstance(result, Term):
             return result
         if isinstance(result, Failure):
             return MISSING if self._children is None else Items((MISSING,))
-        blind: Bindings = dict.fromkeys(self._expr.variables, Opaque())
-        return Opaque((self._collection, *(self._trace(part, bindings | blind) for part in self._expr.children()[1:])))
+        return Opaque((self._collection, *(self._trace(part, blind) for part in self._expr.children()[1:])))
 
     def _run(self, bindings: Bindings) -> Term:
         expr, typed = self._expr, self._evaluator.typed

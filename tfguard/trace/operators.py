@@ -3,7 +3,7 @@
 from tfguard.plan.values import UNKNOWN
 from tfguard.trace import numbers
 from tfguard.trace.conversion import convert, number, text, truth
-from tfguard.trace.types import ANY, UNSURE, Inexact, Invalid, unify
+from tfguard.trace.types import ANY, Inexact, Invalid, unify
 from tfguard.trace.values import Failure, Mapping, Null, Sequence, Typed, type_of, wholly_known
 
 
@@ -22,10 +22,7 @@ def conditional(condition: Typed, yes: Typed, no: Typed) -> Typed:
     types = [type_of(yes), type_of(no)]
     if ANY in types:
         return convert(chosen, next((type for type in types if type != ANY), ANY))
-    try:
-        return convert(chosen, unify(types))
-    except Inexact:
-        return convert(chosen, UNSURE)
+    return convert(chosen, unify(types))
 
 
 def logic(deciding: bool, *operands: Typed) -> bool:

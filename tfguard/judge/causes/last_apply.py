@@ -32,11 +32,12 @@ _KEEP_TEXT = {"jsonencode", "join", "lower", "upper", "tostring", "tolist", "tom
 _KEEP_TEXT |= {"concat", "flatten", "merge", "reverse", "keys", "values", "one", "coalescelist", "try", "can"}
 """These treat a placeholder as they would treat the text that it stands for."""
 _CHOOSE_BY = {"?": slice(0, 1), PICK: slice(1, 2), "element": slice(1, 2), "lookup": slice(1, 2), "slice": slice(1, 3)}
-_CHOOSE_BY |= {"zipmap": slice(0, 1), "format": slice(0, 0), "formatlist": slice(0, 0)}
+_CHOOSE_BY |= {"zipmap": slice(0, 1)}
 """So do these, but for the arguments by which they choose."""
 _DROP_EMPTY = {"coalesce", "compact"}
-_BY_POSITION = {"basename", "chomp", "length", "replace", "split", "substr"}
-_BY_POSITION |= {"trim", "trimprefix", "trimspace", "trimsuffix"}
+_BY_POSITION = {"basename", "chomp", "length", "replace", "substr", "trimspace"}
+_CUT_AT_TEXT = {"split": 0, "trim": 1, "trimprefix": 1, "trimsuffix": 1}
+"""With the position of the text that each looks for."""
 
 
 class Former(Evaluator):
@@ -69,13 +70,20 @@ class Former(Evaluator):
     def _carries_placeholders(self, function: str, arguments: list[Typed]) -> bool:
         if function in ("try", "can") and DOUBT in self._marks_in(arguments):
             return False
+        if function in ("format", "formatlist"):
+            return not re.search(r"%[^sv%]", arguments[0].replace("%%", "")) or self._has_fixed_length(arguments)
         if function in _CHOOSE_BY:
             return not self._marks_in(arguments[_CHOOSE_BY[function]])
         if function in _KEEP_TEXT or (function == "length" and isinstance(arguments[0], Container)):
             return True
         if function in _DROP_EMPTY:
             return DOUBT not in self._marks_in(arguments)
-        return function in _BY_POSITION and self._marks_in(arguments).isdisjoint(_ANY_LENGTH)
+        if function in _CUT_AT_TEXT:
+            return self._has_fixed_length(arguments) and not _could_match(arguments[_CUT_AT_TEXT[function]], arguments)
+        return function in _BY_POSITION and self._has_fixed_length(arguments)
+
+    def _has_fixed_length(self, arguments: list[Typed]) -> bool:
+        return self._marks_in(arguments).isdisjoint(_ANY_LENGTH)
 
     def _marks_in(self, values: Iterable[Typed]) -> frozenset[str]:
         """The placeholders in these values. Every instance may pass the same long list, which is searched once."""
@@ -141,6 +149,11 @@ def _text_fits(stored: str, former: str, same: Callable[[Value, Value], bool]) -
     if re.fullmatch(pattern, stored, re.DOTALL):
         return None if DOUBT in former else True
     return None if re.fullmatch(pattern, stored, re.DOTALL | re.IGNORECASE) else False
+
+
+def _could_match(searched: str, arguments: list[Typed]) -> bool:
+    """Whether a placeholder among the arguments may stand for a character of the text."""
+    return any(_holds(arguments, [mark]) and re.search(_PATTERNS[mark], searched) for mark in (DIGIT, HEX, LETTER))
 
 
 def _is_qualified(one: str, other: str) -> bool:
