@@ -156,7 +156,9 @@ STORIES = {
         SOURCE + FOLLOWER, RENAME | {"follower": "next"}, {"source": "spurious", "follower": "spurious"}
     ),
     "rename_loses_argument": Story(
-        pet("a", 'prefix = "lose"', 'keepers = { a = "1" }'), {'"a" {': '"b" {', 'keepers = { a = "1" }': ""}, {"a": "unproven"}
+        pet("a", 'prefix = "lose"', 'keepers = { a = "1" }'),
+        {'"a" {': '"b" {', 'keepers = { a = "1" }': ""},
+        {"a": "unproven"},
     ),
     "rename_without_identity": Story(pet("a", "length = 7"), {'"a"': '"b"'}, {"a": "unproven"}),
     "rename_twins": Story(

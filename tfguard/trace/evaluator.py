@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tfguard.plan.values import UNKNOWN, Step, Value
 from tfguard.trace import numbers
 from tfguard.trace.conversion import convert, text
-from tfguard.trace.functions import FUNCTIONS, PICK, outcome
+from tfguard.trace.functions import PICK, call, outcome
 from tfguard.trace.terms import (
     MISSING,
     Apply,
@@ -46,7 +46,7 @@ class Evaluator:
         return self._values[term]
 
     def call(self, function: str, arguments: list[Typed]) -> Typed:
-        return FUNCTIONS[function](arguments) if function in FUNCTIONS else UNKNOWN
+        return call(function, arguments)
 
     def concat(self, parts: list[Typed]) -> Typed:
         if any(isinstance(part, Failure | Null | Container) for part in parts):
@@ -117,7 +117,7 @@ class Evaluator:
             return from_plan(value)
         # Whether it is null or absent shows in what holds it.
         holder = self._attribute(Reference(reference.address, reference.path[:-1]))
-        return Evaluator.call(self, PICK, [holder, reference.path[-1]])
+        return call(PICK, [holder, reference.path[-1]])
 
 
 def _literal(term: Known) -> Typed:
@@ -147,7 +147,7 @@ def select(term: Term, key: Step) -> Term:
         case Opaque():
             return term
         case Given():
-            part = outcome(FUNCTIONS[PICK], [term.typed, key])
+            part = outcome(call, PICK, [term.typed, key])
             places = tuple(select(place, key) for place in term.places)
             return MISSING if isinstance(part, Failure) else Given(part, places)
     return Apply(PICK, (term, Known(key)))

@@ -28,6 +28,10 @@ VOLATILE = frozenset({"timestamp", "plantimestamp", "uuid", "bcrypt"})
 PICK = "[]"
 """The name of indexing, as a function."""
 
+_OPERATOR_TYPES = dict.fromkeys(("&&", "||", "!", "==", "!=", "<", "<=", ">", ">="), BOOL)
+_OPERATOR_TYPES |= dict.fromkeys(("+", "-", "*", "/", "%", "negate"), NUMBER)
+"""An operator has its type even when it fails."""
+
 
 class Function:
     """Checks and converts its arguments as Terraform does, and then runs."""
@@ -75,6 +79,13 @@ def outcome(work: Callable[..., Typed], *arguments: Typed) -> Typed:
         return Failure()
     except (Inexact, ArithmeticError, LookupError, TypeError, ValueError):
         return UNKNOWN
+
+
+def call(function: str, arguments: list[Typed]) -> Typed:
+    try:
+        return FUNCTIONS[function](arguments) if function in FUNCTIONS else UNKNOWN
+    except Invalid:
+        return Failure(_OPERATOR_TYPES.get(function, ANY))
 
 
 def _of_bytes(run: Callable[..., str], *first: str) -> Function:

@@ -3,7 +3,7 @@
 from tfguard.plan.values import UNKNOWN
 from tfguard.trace import numbers
 from tfguard.trace.conversion import convert, number, text, truth
-from tfguard.trace.types import ANY, Inexact, Invalid, unify
+from tfguard.trace.types import ANY, BOOL, Inexact, Invalid, unify
 from tfguard.trace.values import Failure, Mapping, Null, Sequence, Typed, type_of, wholly_known
 
 
@@ -18,11 +18,12 @@ def pick(container: Typed, key: Typed) -> Typed:
 
 
 def conditional(condition: Typed, yes: Typed, no: Typed) -> Typed:
-    chosen = yes if truth(condition) else no
     types = [type_of(yes), type_of(no)]
-    if ANY in types:
-        return convert(chosen, next((type for type in types if type != ANY), ANY))
-    return convert(chosen, unify(types))
+    type = next((type for type in types if type != ANY), ANY) if ANY in types else unify(types)
+    try:
+        return convert(yes if truth(condition) else no, type)
+    except Invalid:
+        return Failure(ANY if Failure() in (yes, no) else type)
 
 
 def logic(deciding: bool, *operands: Typed) -> bool:
@@ -31,7 +32,7 @@ def logic(deciding: bool, *operands: Typed) -> bool:
         raise Inexact
     sound = [operand for operand in operands if not isinstance(operand, Failure)]
     truths = [truth(operand) for operand in sound if operand is not UNKNOWN]
-    if len(sound) < len(operands) and any(operand.type != ANY for operand in operands if isinstance(operand, Failure)):
+    if any(isinstance(operand, Failure) and operand.type not in (ANY, BOOL) for operand in operands):
         raise Inexact
     if deciding in truths:
         return deciding

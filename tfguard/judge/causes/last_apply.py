@@ -11,7 +11,7 @@ from tfguard.plan.values import UNKNOWN, Value, equal, is_empty, leaves
 from tfguard.trace import patterns
 from tfguard.trace.conversion import text
 from tfguard.trace.evaluator import Evaluator
-from tfguard.trace.functions import PICK, outcome
+from tfguard.trace.functions import PICK
 from tfguard.trace.string_functions import is_pattern
 from tfguard.trace.terms import Reference
 from tfguard.trace.time_functions import DATE_FIELD, quoted_text
@@ -63,7 +63,7 @@ class Former(Evaluator):
             return UNKNOWN
         if function == "replace":
             return self._replace(*arguments)
-        result = outcome(super().call, function, arguments)
+        result = super().call(function, arguments)
         # The text that a placeholder stands for might not have failed.
         return UNKNOWN if isinstance(result, Failure) else result
 
