@@ -32,18 +32,19 @@ _FORMS = {
     "N": """@N + @N ; @N - @N ; @N * @N ; @N / @N ; @N % @N ; -(@N) ; (@N) ; length(@L) ; length(@S) ; length(@M) ;
         max(@N, @N) ; min((@L)...) ; abs(@N) ; ceil(@N) ; floor(@N) ; sum(@L) ; tonumber(@S) ; index(@L, @A) ;
         pow(@N, @N) ; log(@N, @N)""",
-    "B": """@B && @B ; @B || @B ; !@B ; @N < @N ; @N >= @N ; @A == @A ; @L == @L ; @M != @M ; can(@A) ; contains(@L, @A) ;
-        startswith(@S, @S) ; alltrue([@B, @B]) ; anytrue(@L) ; tobool(@S)""",
-    "L": """[@A] ; [@S, @S] ; [@A, @A] ; [@L, @L] ; [@M, @M] ; tolist(@L) ; toset(@L) ; concat(@L, @L) ; flatten([@L, @A]) ;
-        distinct(@L) ; compact(@L) ; sort(@L) ; reverse(@L) ; slice(@L, 0, 1) ; keys(@M) ; values(@M) ; split(@S, @S) ;
+    "B": """@B && @B ; @B || @B ; !@B ; @N < @N ; @N >= @N ; @A == @A ; @L == @L ; @M != @M ; can(@A) ;
+        contains(@L, @A) ; startswith(@S, @S) ; alltrue([@B, @B]) ; anytrue(@L) ; tobool(@S)""",
+    "L": """[@A] ; [@S, @S] ; [@A, @A] ; [@L, @L] ; [@M, @M] ; tolist(@L) ; toset(@L) ; concat(@L, @L) ;
+        flatten([@L, @A]) ; distinct(@L) ; compact(@L) ; sort(@L) ; reverse(@L) ; slice(@L, 0, 1) ; keys(@M) ;
+        values(@M) ; split(@S, @S) ;
         range(@N) ; chunklist(@L, 2) ; setunion(@L, @L) ; setsubtract(@L, @L) ; setintersection(@L, @L) ;
         setproduct(@L, @L) ; coalescelist(@L, @L) ; formatlist("%s%v", @L, @A) ; (@A)[*] ; (@L)[*].a ;
         [for k, v in @L : [k, v]] ; [for v in @M : v if v != @A] ; matchkeys(@L, @L, @L)""",
     "M": """{a = @A} ; {a = @A, b = @A} ; {(@S) = @A} ; tomap(@M) ; merge(@M, @M) ; merge(@M, null) ; zipmap(@L, @L) ;
         {for k, v in @L : k => v} ; {for v in @L : v => v...} ; transpose({a = @L})""",
 }
-_OF_ANY_KIND = """@B ? @T : @T ; (@B ? @T : @A) ; (@B ? @T : null) ; try(@T, @T) ; coalesce(@T, @T) ; lookup(@M, "a", @T) ;
-    [@T, @A][0] ; one([@T]) ; element([@T, @T], @N) ; jsondecode(jsonencode(@T)) ; (@M).a ; (@L)[0]"""
+_OF_ANY_KIND = """@B ? @T : @T ; (@B ? @T : @A) ; (@B ? @T : null) ; try(@T, @T) ; coalesce(@T, @T) ;
+    lookup(@M, "a", @T) ; [@T, @A][0] ; one([@T]) ; element([@T, @T], @N) ; jsondecode(jsonencode(@T)) ; (@M).a ; (@L)[0]"""
 
 
 def expressions(seed, count):

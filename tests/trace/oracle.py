@@ -24,7 +24,7 @@ FILES = {
 
 
 def write(directory, cases):
-    """Case N becomes `local.eN`: its value as JSON, or "error". One file each, as a syntax error spoils a whole file."""
+    """Case N becomes `local.eN`: its value as JSON, or "error". A file each keeps syntax errors apart."""
     files = dict(FILES)
     for number, case in enumerate(cases):
         declaration, _, expression = case.replace("⏎", "\n").rpartition(" → ")

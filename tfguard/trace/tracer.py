@@ -7,7 +7,7 @@ from tfguard.hcl.modules import Configuration
 from tfguard.hcl.syntax import Span
 from tfguard.plan.address import Address, ModulePath
 from tfguard.plan.model import Plan
-from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, leaves
+from tfguard.plan.values import UNKNOWN, AttributePath, Step, Value, at, equal, leaves
 from tfguard.trace.evaluator import Evaluator, select
 from tfguard.trace.scope import Scope, Shared
 from tfguard.trace.terms import (
@@ -76,13 +76,10 @@ class Tracer:
         try:
             term = self.arguments(address)
             for depth, step in enumerate(path):
-                inner, value = bare(term), at(planned, path[: depth + 1])
-                if depth and not isinstance(inner, Items | Entries | Lazy) and self.evaluator.value(term) is None:
+                if depth and not isinstance(term, Omitted) and self.is_omitted(term):
                     return term  # All that lies inside a null argument is omitted with it.
-                if isinstance(step, int) and isinstance(inner, Items | Given):
-                    term = self._element(term, step, value)
-                elif step != 0 or not isinstance(inner, Entries):  # The JSON form writes one block as an object.
-                    term = select(term, step)
+                value = at(planned, path[: depth + 1])
+                term = self._step(term, step, value)
                 if isinstance(term, Omitted) and not term.block.body.complete and isinstance(value, list):
                     return Opaque()  # It may be a dynamic block, which plan JSON leaves out.
             return term
@@ -109,6 +106,16 @@ class Tracer:
         exprs = [via.expr for via in way(place) if via.expr]
         where = exprs[-1] if exprs else None if isinstance(inner, Given) else last.where
         return str(last.name), where.span if where else None
+
+    def _step(self, term: Term, step: Step, planned: Value) -> Term:
+        inner = bare(term)
+        if isinstance(step, int) and isinstance(inner, Items | Given):
+            return self._element(term, step, planned)
+        if step == 0 and isinstance(inner, Entries):
+            return term  # The JSON form writes a single nested block as an object.
+        if isinstance(inner, Items) and len(inner.items) == 1:
+            return select(inner.items[0], step)  # The plan has a block that cannot repeat as an object.
+        return select(term, step)
 
     def _element(self, term: Term, position: int, planned: Value) -> Term:
         children = self.evaluator.children(term) or self.evaluator.children(bare(term)) or {}
