@@ -25,6 +25,34 @@ def test_the_commit_and_the_line_are_those_that_changed_the_value(repo, name, su
     assert cause.asked.subject == "Rename <b>it</b> %s"
 
 
+@pytest.mark.parametrize(
+    ("expression", "old", "new"),
+    [
+        ('local.pick ? "old" : "new"', "true", "false"),
+        ('{ x = "old", y = "new" }[local.pick]', '"x"', '"y"'),
+        ('[for name in ["old", "new"] : name if name != local.pick][0]', '"new"', '"old"'),
+    ],
+)
+def test_an_edit_to_what_only_decides_the_value_is_found(repo, expression, old, new):
+    repo.commit({"main.tf": box(f"name = {expression}"), "pick.tf": f"locals {{\n  pick = {old}\n}}\n"})
+    guilty = repo.commit({"pick.tf": f"locals {{\n  pick = {new}\n}}\n"})
+    assert repo.blame(repo.cause(RENAME)) == ("genuine", guilty, "pick.tf:2")
+
+
+def test_a_line_that_now_reads_like_another_of_its_file_is_found(repo):
+    other = box('name = "new"', name="b")
+    repo.commit({"main.tf": other + OLD})
+    guilty = repo.commit({"main.tf": other + NEW})
+    assert repo.blame(repo.cause(RENAME)) == ("genuine", guilty, "main.tf:5")
+
+
+def test_a_default_that_comes_into_use_is_not_blamed(repo):
+    call = 'module "db" {\n  source = "./db"\n  name   = "old"\n}\n'
+    repo.commit({"main.tf": call, "db/main.tf": MODULE})
+    guilty = repo.commit({"main.tf": call.replace('  name   = "old"\n', "")})
+    assert repo.blame(repo.cause(IN_MODULE)) == ("genuine", guilty, "main.tf:3")
+
+
 def test_an_uncommitted_edit_has_no_commit(repo):
     repo.commit({"main.tf": OLD})
     repo.write({"main.tf": "\ufeff" + NEW.replace("\n", "\r\n")})
@@ -131,6 +159,7 @@ def test_no_repository_a_shallow_clone_and_a_missing_git_are_no_evidence(repo, t
     [
         ("var.name", {}),
         ("var.name", {"terraform.tfvars": 'name = "new"\n'}),
+        ('var.name == "new" ? "new" : "other"', {}),
         ('file("built.txt")', {"built.txt": "new"}),
     ],
 )

@@ -26,6 +26,13 @@ def test_the_flag_that_fits_the_state_is_named_once(repo, files, flag):
     assert mistake == f"The state fits another value of var.env: to keep it as it is, plan with {flag}."
 
 
+@pytest.mark.parametrize(("files", "flag"), [(FILES, "-var-file=vars/prod.tfvars"), ({}, "-var env=prod")])
+@pytest.mark.parametrize("expression", ["{ dev = 1, prod = 8 }[var.env]", 'var.env == "prod" ? 8 : 1'])
+def test_a_variable_that_only_decides_the_value_is_found(repo, expression, files, flag):
+    repo.commit({"main.tf": STACK + box(f"name = {expression}", name="c")} | files)
+    assert flag in mistakes(repo.review(replaced(8, 1, "acme_box.c"), variables=DEV))
+
+
 def test_what_follows_a_replaced_object_shares_its_mistake(repo):
     repo.write({"main.tf": STACK + box("name = acme_box.a.id", name="c")} | FILES)
     follower = replacement("acme_box.c", {"id": "box-3", "name": "box-1"}, {})

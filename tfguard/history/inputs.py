@@ -9,16 +9,16 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tfguard.hcl.syntax import traversal
+from tfguard.hcl.syntax import constant
 from tfguard.history.readings import Argument, Reading, Sources
 from tfguard.history.variable_files import VariableFiles
 from tfguard.plan.model import Change
 from tfguard.plan.values import Value, equal, is_known, value_text
-from tfguard.trace.terms import Entries, Known, within
 from tfguard.trace.tracer import Tracer
 
 _MOST_GUESSES = 60
-_MOST_LITERALS = 8
+_MOST_LITERALS = 12
+_MOST_NODES = 200
 _MOST_WITNESSES = 100
 _LASTING = (("no-op",), ("update",))
 
@@ -106,7 +106,7 @@ class Inputs:
             if name in self._plan.variables and not self._files.sets(name):
                 yield from (Input({name: value}) for value in _values_to_try(reading, self._plan.variables[name]))
         workspace = self._today.tracer.configuration.workspace
-        if workspace and reads_workspace(reading):
+        if workspace and reading.reads_workspace:
             yield from (Input(workspace=name) for name in _values_to_try(reading, workspace) if isinstance(name, str))
 
     def _fits(self, other: Input, argument: Argument) -> bool:
@@ -134,7 +134,7 @@ class Inputs:
         for change in islice(changes.values(), _MOST_WITNESSES):
             for name in self._today.tracer.argument_names(change.parsed) or []:
                 reading = self._today.read(Argument(change, (name,)))
-                if reading and (reading.variables or reads_workspace(reading)) and reading.gives_stored:
+                if reading and (reading.variables or reading.reads_workspace) and reading.gives_stored:
                     found.append(reading.argument)
         return found
 
@@ -147,11 +147,6 @@ class Inputs:
             tracer = Tracer(self._plan, configuration, self._plan.variables | other.variables)
             self._sources[other.key] = self._today.like(tracer)
         return self._sources[other.key]
-
-
-def reads_workspace(reading: Reading) -> bool:
-    names = (traversal(expr) for _, expr, _ in reading.expressions)
-    return any(name in (("terraform", "workspace"), ("tofu", "workspace")) for name in names)
 
 
 def _values_to_try(reading: Reading, present: Value) -> Iterator[Value]:
@@ -169,6 +164,6 @@ def _values_to_try(reading: Reading, present: Value) -> Iterator[Value]:
         first, second, *rest = map(re.escape, reading.value.split(str(present)))
         if match := re.fullmatch(r"(?:\1)".join([f"{first}(.+){second}", *rest]), stored, re.DOTALL):
             yield match[1]
-    literals = [known.value for known in within(reading.term, Known) if isinstance(known.value, str)]
-    literals += [key for entries in within(reading.term, Entries) for key in entries.entries]
+    nodes = (node for item in reading.definitions for expr in item.expressions for node in expr.walk())
+    literals = (text for node in islice(nodes, _MOST_NODES) if isinstance(text := constant(node), str))
     yield from islice(dict.fromkeys(literals), _MOST_LITERALS)

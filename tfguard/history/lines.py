@@ -5,9 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tfguard.hcl.syntax import File, Span, constant
+from tfguard.hcl.syntax import Span
 from tfguard.history.readings import Reading
-from tfguard.plan.values import value_text
 
 
 class Line(Struct, frozen=True):
@@ -19,13 +18,17 @@ class Line(Struct, frozen=True):
     """The edit took the text out, so this is where it stood."""
 
 
+Passage = tuple[str, Span]
+"""An expression, and the name of what it is part of."""
+
+
 def changed_line(before: Reading, after: Reading, today: Reading) -> Line | None:
     """Where it stands today, if it still does."""
-    if added := _only_in(after, before):
+    if added := _new_text(after, before):
         name, span, offset = added
-        same = (other for other_name, _, other in today.expressions if (other_name, other.text) == (name, span.text))
+        same = (other for owner, other in _passages(today) if (owner, _text_of(other)) == (name, _text_of(span)))
         return line_at(next(same, span), offset, name)
-    if removed := _only_in(before, after):
+    if removed := _new_text(before, after):
         name, span, offset = removed
         return line_at(span, offset, name, removed=True)
     return None
@@ -40,54 +43,40 @@ def first_changed_line(old: bytes, new: bytes) -> int:
     return 1 + next((index for index, (left, right) in enumerate(pairs) if left != right), old.count(b"\n"))
 
 
-def _only_in(reading: Reading, other: Reading) -> tuple[str, Span, int] | None:
-    """The narrowest expression that the other reading lacks, and how many lines into it the new text starts."""
-    known = {(name, _squeezed(span.text)) for name, _, span in other.expressions}
-    known_texts = {text for _, text in known}
-    old_files = [_lines_of(file) for file in _files_of(other)]
-    value = value_text(reading.value)
-    found = []
-    for name, expr, span in reading.expressions:
-        if not span.file.home or (name, _squeezed(span.text)) in known:
-            continue
-        is_old = [any(_squeezed(line) in lines for lines in old_files) for line in _whole_lines(span)]
-        offset = None if all(is_old) else is_old.index(False)
-        # A default or a map's entry may come into use with no edit to it.
-        if offset is None and not _replaces_a_namesake(name, other):
-            continue
-        literal = constant(expr)
-        unrelated = literal is not None and value_text(literal).strip('"') not in value
-        in_data_source = name.startswith("data.")
-        rank = (offset is None, in_data_source, _squeezed(span.text) in known_texts, unrelated, span.end - span.start)
-        found.append((rank, (name, span, offset or 0)))
-    return min(found, key=lambda item: item[0])[1] if found else None
+def _passages(reading: Reading) -> list[Passage]:
+    """What the value is made of, the narrowest first and data sources last; then whatever else has a say in it."""
+    parts = sorted(reading.expressions, key=lambda item: (item[0].startswith("data."), item[1].end - item[1].start))
+    return [*parts, *((item.name, expr.span) for item in reading.definitions for expr in item.expressions if expr.span)]
 
 
-def _replaces_a_namesake(name: str, other: Reading) -> bool:
-    """The argument's own line may be edited to read as another line of the file already does."""
-    return not name and not other.omitted
+def _new_text(reading: Reading, other: Reading) -> tuple[str, Span, int] | None:
+    """The first passage that the other reading lacks, and how many lines into it the new text starts."""
+    others = _passages(other)
+    known = {(name, _text_of(span)) for name, span in others}
+    # A default or a map's entry may come into use with no edit to it, so its line must be new too.
+    known_lines = [_lines_of(span) for span in (*other.spans, *(span for _, span in others))]
+    for name, span in _passages(reading):
+        if span.file.home and (name, _text_of(span)) not in known:
+            for line, offset in _lines_of(span).items():
+                if not any(line in lines for lines in known_lines):
+                    return name, span, offset
+    return None
 
 
-def _files_of(reading: Reading) -> set[File]:
-    files: set[File] = {span.file for _, _, span in reading.expressions}
-    if reading.declared_at:
-        files.add(reading.declared_at.file)
-    for name in reading.variables:
-        declaration = reading.tracer.configuration.block((), "variable", name)
-        if declaration and declaration.span:
-            files.add(declaration.span.file)
-    return files
-
-
-@lru_cache(maxsize=64)
-def _lines_of(file: File) -> frozenset[str]:
-    return frozenset(map(_squeezed, file.data.decode(errors="replace").splitlines()))
-
-
-def _whole_lines(span: Span) -> list[str]:
+@lru_cache(maxsize=1024)
+def _lines_of(span: Span) -> dict[str, int]:
+    """Each whole line without its spaces, and how far into the span it first stands."""
     data = span.file.data
     start, end = data.rfind(b"\n", 0, span.start) + 1, data.find(b"\n", max(span.end - 1, span.start))
-    return data[start : end if end >= 0 else len(data)].decode(errors="replace").split("\n")
+    lines: dict[str, int] = {}
+    for offset, line in enumerate(data[start : end if end >= 0 else len(data)].decode(errors="replace").split("\n")):
+        lines.setdefault(_squeezed(line), offset)
+    return lines
+
+
+@lru_cache(maxsize=1024)
+def _text_of(span: Span) -> str:
+    return _squeezed(span.text)
 
 
 def _squeezed(text: str) -> str:

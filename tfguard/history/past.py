@@ -128,7 +128,7 @@ class Past:
 
     def data_files(self, reading: Reading, point: Point) -> set[Path]:
         """Those that the value reads through a function: the ones that it names, or else any."""
-        texts = [span.text for _, _, span in reading.expressions if "file" in span.text]
+        texts = [text for definition in reading.definitions for text in definition.file_calls]
         read = self.revision(point.commit).data_files if texts else set()
         return {path for path in read if any(path.name in text for text in texts)} or read
 

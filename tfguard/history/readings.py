@@ -1,22 +1,24 @@
 """What one version of the sources says about one argument, and whether that is the stored value."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from msgspec import Struct
 
 from tfguard.hcl.modules import calls_of
-from tfguard.hcl.syntax import Expr, Span
+from tfguard.hcl.syntax import Span
+from tfguard.history.reach import Definition, Reach
 from tfguard.history.versions import Release, releases_behind
 from tfguard.plan.address import Address, parse_address
 from tfguard.plan.model import Change
-from tfguard.plan.values import AttributePath, Value, at, is_empty, is_known, is_reordering, value_text
+from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, is_empty, is_known, is_reordering, value_text
 from tfguard.trace.evaluator import Evaluator
 from tfguard.trace.terms import Apply, Given, Known, Reference, Term, Via, within
 from tfguard.trace.tracer import Tracer
 
 _PARTS_FOR_EACH_ARGUMENT = 200
+_WORKSPACE = (("terraform", "workspace"), ("tofu", "workspace"))
 
 Same = Callable[[Change, AttributePath, Value], bool]
 """Whether a value is another spelling of the one that is stored at the path."""
@@ -44,6 +46,7 @@ class Sources:
         self.tracer = tracer
         self.evaluator = Evaluator(resolve)
         self.same = same
+        self.reach = Reach(tracer.configuration)
         self._resolve = resolve
         self._readings: dict[Argument, Reading | None] = {}
 
@@ -95,8 +98,16 @@ class Reading:
         self.argument = argument
         self._sources = sources
         self.term = self.tracer.argument(address, argument.path, argument.change.after)
-        self.omitted = self.tracer.is_omitted(self.term)
+        self.omitted = self.tracer.is_omitted(self.term) or self._is_absent()
         self.value = None if self.omitted else sources.evaluator.value(self.term)
+
+    def _is_absent(self) -> bool:
+        """Whether it is a key that its map lacks, or lies in a nested block that is not there."""
+        path, planned = self.argument.path, self.argument.change.after
+        if len(path) == 1 or self._sources.evaluator.value(self.term) is not UNKNOWN:
+            return False
+        outer = self.tracer.argument(self.address, path[:-1], planned)
+        return at(self._sources.evaluator.value(outer), path[-1:]) is None
 
     @cached_property
     def gives_stored(self) -> bool:
@@ -150,19 +161,26 @@ class Reading:
         return value_text(parts).replace("\\r\\n", "\\n")
 
     @cached_property
-    def variables(self) -> list[str]:
-        """The root variables that it passes through."""
-        named = (via for _, term in self.named_terms for via in within(term, Via) if str(via.name).startswith("var."))
-        found = []
-        for via in named:
-            name = str(via.name).removeprefix("var.")
-            declaration = self.tracer.configuration.block((), "variable", name)
-            if declaration and via.where is declaration.expr("default"):
-                found.append(name)
-        return list(dict.fromkeys(found))
+    def definitions(self) -> list[Definition]:
+        block = self.tracer.configuration.declaration(self.address)
+        calls, name = calls_of(self.address.module), str(self.argument.path[0])
+        return self._sources.reach.of(calls, block, name) if block else []
 
     @cached_property
-    def expressions(self) -> list[tuple[str, Expr, Span]]:
+    def variables(self) -> list[str]:
+        """The root variables that have a say in it."""
+        return [item.root_variable for item in self.definitions if item.root_variable]
+
+    @property
+    def reads_workspace(self) -> bool:
+        return any(name[:2] in _WORKSPACE for item in self.definitions for name in item.names)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        return [span for item in self.definitions for span in item.spans]
+
+    @cached_property
+    def expressions(self) -> list[tuple[str, Span]]:
         """Each that the value passes through, and the local, variable or data source that it is part of."""
         found = []
         stack, seen = list(self.named_terms), set[Term]()
@@ -173,7 +191,7 @@ class Reading:
             seen.add(term)
             expr = term.expr if isinstance(term, Via | Known) else None
             if expr and expr.span:
-                found.append((name, expr, expr.span))
+                found.append((name, expr.span))
             inner = term.name if isinstance(term, Via) and term.name else name
             stack += [(inner, part) for part in self._parts(term)]
         return found
@@ -181,7 +199,7 @@ class Reading:
     @cached_property
     def releases(self) -> dict[tuple[str, ...], Release]:
         """Of the downloaded modules that it passes through, by their calls."""
-        paths = {span.file.path for _, _, span in self.expressions if not span.file.home}
+        paths = {span.file.path for span in self.spans if not span.file.home}
         return releases_behind(self.tracer.configuration, calls_of(self.address.module), paths)
 
     @cached_property
@@ -192,9 +210,8 @@ class Reading:
     @cached_property
     def passages(self) -> set[tuple[Path, bytes]]:
         """The text of the user's own blocks that it passes through, with their files."""
-        spans = [*(span for _, _, span in self.expressions), *self._blocks()]
-        blocks = {(span.file, *_block_around(span)) for span in spans if span}
-        return {(file.home, file.data[start:end]) for file, start, end in blocks if file.home}
+        spans = [*self.spans, *self._blocks()]
+        return {(span.file.home, _block_around(span)) for span in spans if span and span.file.home}
 
     @property
     def declared_at(self) -> Span | None:
@@ -205,7 +222,6 @@ class Reading:
         configuration, calls = self.tracer.configuration, calls_of(self.address.module)
         blocks = [configuration.declaration(self.address)]
         blocks += [configuration.block(calls[:depth], "module", calls[depth]) for depth in reversed(range(len(calls)))]
-        blocks += [configuration.block((), "variable", name) for name in self.variables]
         yield from (block.span for block in blocks if block)
         yield from (release.span for release in self.releases.values())
 
@@ -234,11 +250,12 @@ def _is_list_written_as(held: list[Value], written: list[Value], in_order: bool)
     return not in_order and sorted(map(_text, held)) == sorted(map(_text, written))
 
 
-def _block_around(span: Span) -> tuple[int, int]:
+@lru_cache(maxsize=1024)
+def _block_around(span: Span) -> bytes:
     """From the brace that closes the block before, in the first column, to the one that closes its own."""
     data = span.file.data
     start, end = data.rfind(b"\n}", 0, span.start), data.find(b"\n}", max(span.end - 2, span.start))
-    return start + 2 if start >= 0 else 0, end + 2 if end >= 0 else len(data)
+    return data[start + 2 if start >= 0 else 0 : end + 2 if end >= 0 else len(data)]
 
 
 def _letters(value: Value) -> str:

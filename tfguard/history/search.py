@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from tfguard.hcl.syntax import Span
 from tfguard.history.commits import Commit
-from tfguard.history.inputs import reads_workspace
 from tfguard.history.lines import Line, changed_line, first_changed_line, line_at
 from tfguard.history.past import Past, Step, TooLong
 from tfguard.history.readings import Argument, Reading, Sources
@@ -113,10 +112,13 @@ class _Search:
         self._record = record
 
     def run(self) -> None:
-        today, record, exact = self._today, self._record, True
+        today, record = self._today, self._record
+        exact = today.omitted or today.gives_planned or bool(today.references)
         record.pinned = all(release.pinned for release in today.releases.values())
         committed = self._has_committed_files()
-        record.tracked = committed and self._has_tracked_inputs()
+        record.tracked = (
+            committed and not today.reads_workspace and self._past.written_variables.issuperset(today.variables)
+        )
         for step in self._past.steps(today.argument):
             before = self._past.sources(step.before).read(today.argument)
             if before is None:
@@ -173,11 +175,6 @@ class _Search:
             return False
         files = self._today.files | past.data_files(committed, past.head)
         return all(past.revision(past.head.commit).read(path) is not None for path in files)
-
-    def _has_tracked_inputs(self) -> bool:
-        today = self._today
-        is_followed = today.omitted or today.gives_planned or bool(today.references)
-        return is_followed and self._past.written_variables.issuperset(today.variables) and not reads_workspace(today)
 
 
 def _provider_upgrade(past: Past, provider: str) -> Upgrade | None:

@@ -20,7 +20,7 @@ def of_edit(edit: Edit, argument: str, from_stored: bool) -> Asked:
     who = "a commit" if edit.commit else "an uncommitted edit"
     what = (edit.line and edit.line.name) or argument
     if not from_stored:
-        return _at(edit, f"the last change to {what} is {who}")
+        return _at(edit, f"{what} was last changed by {who}")
     return _at(edit, f"{who} {'took out' if edit.line and edit.line.removed else 'changed'} {what}")
 
 
