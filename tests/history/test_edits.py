@@ -142,6 +142,14 @@ def test_no_commit_ever_asked_for_the_stored_value(repo):
     assert "no commit ever asked for the stored value" in cause.explanation
 
 
+def test_a_value_that_the_provider_plans_as_a_digest_is_doubted_only_if_it_was_never_edited(repo):
+    change = replaced("3f9a1c", "07be53")
+    repo.commit({"main.tf": OLD})
+    assert repo.cause(change).verdict == "unproven"
+    guilty = repo.commit({"main.tf": NEW})
+    assert repo.blame(repo.cause(change)) == ("genuine", guilty, "main.tf:2")
+
+
 def test_no_repository_a_shallow_clone_and_a_missing_git_are_no_evidence(repo, tmp_path, monkeypatch):
     repo.write({"main.tf": NEW})
     causes = [repo.cause(RENAME)]
@@ -313,6 +321,30 @@ def test_an_edit_beside_a_providers_upgrade_is_genuine(repo):
     repo.commit({"main.tf": OLD} | lock("4.1.0"))
     guilty = repo.commit({"main.tf": NEW} | lock("5.0.0"))
     assert repo.blame(repo.cause(replaced("old", "new", provider_name=PROVIDER))) == ("genuine", guilty, "main.tf:2")
+
+
+def test_a_file_that_is_linked_into_the_stack_is_followed(repo):
+    repo.write({"shared/boxes.tf": OLD, "prod/main.tf": ""})
+    (repo.root / "prod/boxes.tf").symlink_to("../shared/boxes.tf")
+    repo.commit({})
+    guilty = repo.commit({"shared/boxes.tf": NEW})
+    assert repo.blame(repo.cause(RENAME, folder="prod")) == ("genuine", guilty, "shared/boxes.tf:2")
+
+
+@pytest.mark.parametrize(
+    ("file", "text"), [("a_override.tf", OLD), ("terraform.tfvars", 'name = "old"'), ("a.auto.tfvars", 'name = "old"')]
+)
+def test_deleting_a_file_that_had_the_last_word_is_an_edit(repo, file, text):
+    repo.commit({"prod/main.tf": MODULE, f"prod/{file}": text})
+    guilty = repo.commit({f"prod/{file}": None})
+    cause = repo.cause(RENAME, folder="prod", variables={"name": "new"})
+    assert (cause.verdict, cause.asked.commit) == ("genuine", guilty)
+
+
+def test_a_repository_with_no_commit_is_no_evidence(repo):
+    repo.git("init", "-q")
+    repo.write({"main.tf": NEW})
+    assert repo.cause(RENAME).verdict == "genuine"
 
 
 def test_nothing_that_the_repository_configures_is_run(repo, tmp_path):

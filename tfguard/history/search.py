@@ -112,8 +112,7 @@ class _Search:
         self._record = record
 
     def run(self) -> None:
-        today, record = self._today, self._record
-        exact = today.omitted or today.gives_planned or bool(today.references)
+        today, record, exact = self._today, self._record, True
         record.pinned = all(release.pinned for release in today.releases.values())
         committed = self._has_committed_files()
         record.tracked = (
@@ -137,7 +136,15 @@ class _Search:
                 record.edit = self._edit(step, before, after)
                 if not merge:
                     return
+        exact = exact and self._is_comparable()
         record.complete = exact and not record.edit and record.tracked and not self._past.is_shallow
+
+    def _is_comparable(self) -> bool:
+        """A provider may plan its own form of a value, such as a digest. Then no past value compares with the state."""
+        today = self._today
+        if today.omitted or today.references or today.gives_planned:
+            return True
+        return not self._record.last_edit and not today.gives_stored
 
     def _after(self, step: Step) -> Reading | None:
         return self._past.sources(step.after).read(self._today.argument)

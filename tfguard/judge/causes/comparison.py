@@ -133,7 +133,7 @@ class Comparison:
         if equal(difference.stored, difference.planned):
             text = "forces the replacement, but the plan shows no difference in it (it may be write-only)"
             return self._cause(difference, "no-difference", difference.unproven(text))
-        if known and difference.imported:
+        if difference.imported and (known or difference.origin.omitted):
             return self._cause(difference, "import", plan_evidence.imported(difference))
         if known and not self._subject.local and (cause := self._by_plan_evidence(difference)):
             return cause

@@ -57,6 +57,11 @@ def new_results(plan: Plan, reading: Reading, record: Record, edited: dict[Addre
     return addresses if all(_reads_outside(plan, address) for address in addresses) else []
 
 
+def only_formats(address: Address) -> bool:
+    """Whether the data source's result is just its arguments in another form."""
+    return address.type.endswith(("_policy_document", "cloudinit_config")) or address.type == "google_iam_policy"
+
+
 def _is_own(name: str, address: Address) -> bool:
     qualifier = name.removesuffix("self_link").removesuffix("full_path").rpartition("_")[0]
     general = ("", "unique", "node", "object", "client", "display", "full", "resource", "numeric")

@@ -1,9 +1,11 @@
 """Looks for who asked for a difference, in the history of the sources and in the inputs, and amends its cause."""
 
+from contextlib import suppress
 from functools import cached_property
 
 from msgspec.structs import replace
 
+from tfguard.errors import TfguardError
 from tfguard.hcl.syntax import constant
 from tfguard.history.inputs import Input, Inputs
 from tfguard.history.readings import Argument, Reading, Today
@@ -166,7 +168,10 @@ class WhoAsked:
         # That the planned value is no other spelling of the stored one is already known.
         if equal(value, at(change.after, path)):
             return False
-        return same_value(change, change.before, put(change.before, path, value), path, self._origins.policies)
+        # A policy may fail on a value as it is written, with no conversion and no defaults. That is no evidence.
+        with suppress(TfguardError):
+            return same_value(change, change.before, put(change.before, path, value), path, self._origins.policies)
+        return False
 
 
 def _by_record(cause: Cause, reading: Reading, record: Record) -> Cause:
@@ -182,7 +187,11 @@ def _by_record(cause: Cause, reading: Reading, record: Record) -> Cause:
 
 
 def _was_never_asked(reading: Reading, record: Record) -> bool:
-    if not (record.complete and record.pinned) or any(item.address.mode != "managed" for item in reading.references):
+    read = [item.address for item in reading.references if item.address.mode != "managed"]
+    if not (record.complete and record.pinned):
+        return False
+    # What a data source gave under other arguments cannot be worked out.
+    if read and not (record.unedited and all(map(references.only_formats, read))):
         return False
     if not _is_everyday(reading.argument.change):
         return True
