@@ -1,6 +1,6 @@
 """Writes large plans by repeating the entries of small plans that real providers made.
 
-    python inputs.py FOLDER
+    python inputs.py FOLDER fleets|growing
 
 It is a process of its own because a child's peak memory is never reported below its parent's.
 """
@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+import shapes
 from measuring import output
 
 Json = dict[str, Any]
@@ -127,11 +128,23 @@ def growing(root: Path) -> None:
                 + [entry(created, f"random_pet.new{n}", None, {"prefix": f"p{n}"}) for n in numbers],
                 {"main.tf": each(size, lambda n: pet(f"new{n}", f'"p{n}"'))},
             ),
+            "instances that splat all others": (
+                [entry(replaced, f"random_pet.a[{n}]", {"id": f"id{n}"}) for n in numbers]
+                + [entry(follower, f"random_pet.b[{n}]", {"prefix": f"id{n}"}) for n in numbers],
+                shapes.splat(size),
+            ),
+            "calls of a registry-style module": (
+                [entry(replaced, "random_pet.a", {"id": "id"})]
+                + [entry(follower, f"module.m{n}.random_pet.this[0]", {"prefix": "id"}) for n in numbers],
+                shapes.module_calls(size),
+            ),
         }
+        for kind, expression in shapes.PER_INSTANCE.items():
+            instances = [entry(replaced, f'random_pet.p["k{n}"]', None, {"prefix": f"z{n}"}) for n in numbers]
+            kinds[kind] = instances, shapes.per_instance(expression, size)
         for kind, (changes, files) in kinds.items():
             save(root / f"{kind}-{size}", model, list(changes), files)
 
 
 if __name__ == "__main__":
-    fleets(Path(sys.argv[1]))
-    growing(Path(sys.argv[1]))
+    {"fleets": fleets, "growing": growing}[sys.argv[2]](Path(sys.argv[1]))

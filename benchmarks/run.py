@@ -1,4 +1,7 @@
-"""`make bench`: prints the tables of docs/speed.md. It times an installed wheel, with its bytecode compiled."""
+"""`make bench`: prints the tables of docs/speed.md. It times an installed wheel, with its bytecode compiled.
+
+python run.py [TABLE...]
+"""
 
 import os
 import re
@@ -9,10 +12,13 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
+from history import history
 from inputs import AWS, SIZES, pet
 from measuring import Job, in_turn, output
+from shapes import PER_INSTANCE
 
 HERE = Path(__file__).resolve().parent
 DENY_REPLACEMENTS = """package main
@@ -28,6 +34,12 @@ FORMATS = ("text", "json", "json-patch", "markdown", "sarif", "github", "gitlab"
 
 
 def main() -> None:
+    tables = {
+        table.__name__: table for table in (against_conftest, against_terraform, fixing, growth, formats, history)
+    }
+    chosen = sys.argv[1:] or list(tables)
+    if not set(chosen) <= tables.keys():
+        raise SystemExit(f"The tables are: {', '.join(tables)}.")
     for name in [
         name for name in os.environ if name == "CI" or name.startswith(("TFGUARD_", "TF_CLI_ARGS", "GITHUB_"))
     ]:
@@ -35,11 +47,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, moto(Path(scratch)):
         root = Path(scratch)
         tfguard = install(root)
-        output([sys.executable, HERE / "inputs.py", root], root)
-        for table in (against_conftest, against_terraform, fixing, growth, formats):
-            for line in table(tfguard, root):
+        for name in chosen:
+            for line in tables[name](tfguard, root):
                 print(line, flush=True)
             print()
+
+
+@cache
+def write_inputs(root: Path, which: str) -> None:
+    output([sys.executable, HERE / "inputs.py", root, which], root)
 
 
 def install(root: Path) -> Path:
@@ -78,6 +94,7 @@ def applied(folder: Path, source: str) -> Path:
 
 
 def against_conftest(tfguard: Path, root: Path) -> Iterator[str]:
+    write_inputs(root, "fleets")
     (root / "deny.rego").write_text(DENY_REPLACEMENTS)
     yield header("`check`", "tfguard", "conftest", "Times faster", "Share of its memory")
     for name, title in (
@@ -127,13 +144,17 @@ def fixing(tfguard: Path, root: Path) -> Iterator[str]:
 
 
 def growth(tfguard: Path, root: Path) -> Iterator[str]:
+    write_inputs(root, "fleets")
+    write_inputs(root, "growing")
     yield header("`check`, ten times the", *(f"{size:,}" for size in SIZES), "Times the time", "Times the memory")
-    for kind in ("resources", "findings", "modules", "cascade depth", "move candidates"):
+    kinds = ("resources", "findings", "modules", "cascade depth", "move candidates", *PER_INSTANCE)
+    for kind in (*kinds, "instances that splat all others", "calls of a registry-style module"):
         few, many = in_turn([Job([tfguard, "check", "plan.json"], root / f"{kind}-{size}", 1) for size in SIZES], 3)
         yield f"| {kind} | {few} | {many} | {many.seconds / few.seconds:.1f} | {many.megabytes / few.megabytes:.1f} |"
 
 
 def formats(tfguard: Path, root: Path) -> Iterator[str]:
+    write_inputs(root, "fleets")
     yield header("`check --format`, 5,000 machines", "tfguard", "Against `text`")
     jobs = [Job([tfguard, "check", "plan.json", "--format", name], root / "resources-5000", 1) for name in FORMATS]
     costs = in_turn(jobs, 3)

@@ -44,7 +44,8 @@ _FORMS = {
         {for k, v in @L : k => v} ; {for v in @L : v => v...} ; transpose({a = @L})""",
 }
 _OF_ANY_KIND = """@B ? @T : @T ; (@B ? @T : @A) ; (@B ? @T : null) ; try(@T, @T) ; coalesce(@T, @T) ;
-    lookup(@M, "a", @T) ; [@T, @A][0] ; one([@T]) ; element([@T, @T], @N) ; jsondecode(jsonencode(@T)) ; (@M).a ; (@L)[0]"""
+    lookup(@M, "a", @T) ; [@T, @A][0] ; one([@T]) ; element([@T, @T], @N) ;
+    jsondecode(jsonencode(@T)) ; (@M).a ; (@L)[0]"""
 
 
 def expressions(seed, count):
