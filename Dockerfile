@@ -21,13 +21,11 @@ WORKDIR /source
 COPY pyproject.toml README.md LICENSE ./
 COPY tfguard tfguard
 COPY policies policies
-# python-hcl2 compiles its grammar into its own folder on first use, and the image's user cannot write there.
 RUN python -m venv /opt/tfguard \
-    && /opt/tfguard/bin/pip install --no-cache-dir . \
-    && /opt/tfguard/bin/python -c 'import hcl2; hcl2.loads("")'
+    && /opt/tfguard/bin/pip install --no-cache-dir .
 
 FROM ${PYTHON_IMAGE}
-# `init` fetches modules with git.
+# `init` fetches modules with git, and tfguard reads the history with it.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends git openssh-client \
     && rm -rf /var/lib/apt/lists/* \

@@ -7,7 +7,16 @@ branding:
 inputs:
   plan:
     description: Plan files or their JSON, one path or glob pattern a line, from working-directory
-    required: true
+    default: ""
+  reports:
+    description: In place of plan, the JSON reports of other jobs, or folders of them, one a line. They become one report.
+    default: ""
+  base:
+    description: The commit whose protect blocks still hold, and against which loosened settings are listed
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+  fetch-history:
+    description: Fetch the history that a shallow checkout lacks, so that a finding can name the commit behind it
+    default: "true"
   working-directory:
     description: The stack's folder. With many plans, each is judged with the stack that it lies in.
     default: .
@@ -40,6 +49,9 @@ outputs:
   reports:
     description: A folder with report.json, report.md and report.sarif
     value: ${{ steps.check.outputs.reports }}
+  patches:
+    description: A folder with the verified patches, if there are any
+    value: ${{ steps.check.outputs.patches }}
 
 runs:
   using: composite
@@ -65,6 +77,9 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         INPUT_PLAN: ${{ inputs.plan }}
+        INPUT_REPORTS: ${{ inputs.reports }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_FETCH_HISTORY: ${{ inputs.fetch-history }}
         INPUT_WORKSPACE: ${{ inputs.workspace }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_NAME: ${{ inputs.name }}
@@ -76,7 +91,7 @@ runs:
         "$RUNNER_TEMP/tfguard-venv/bin/python" "$GITHUB_ACTION_PATH/action/run.py"
 
     - name: Upload the patch
-      if: ${{ !cancelled() && steps.check.outputs.patches }}
+      if: ${{ !cancelled() && steps.check.outputs.upload == 'true' }}
       uses: actions/upload-artifact@v6
       with:
         name: ${{ inputs.name }}-patch

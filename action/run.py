@@ -3,84 +3,94 @@
 import glob
 import json
 import os
-import shlex
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
+from command import TFGUARD, enabled, given
 from comment import keep_comment
+from history import fetch_base, fetch_history
+from patches import add_to_summary, make_patches, takes_artifacts
 
-# -P keeps the checked repository off the import path: its files are a pull request's, and not to be run.
-TFGUARD = [sys.executable, "-P", "-m", "tfguard"]
 NOT_JUDGED = "## tfguard: blocked\n\nThe plan could not be judged. The job's log names the cause.\n"
+FILES = {"json": "report.json", "markdown": "report.md", "sarif": "report.sarif"}
 
 
 def main() -> int:
     # The token is for the comment alone: providers and data sources that `fix` starts must not see it.
     token = os.environ.pop("INPUT_GITHUB_TOKEN", "")
+    if bool(given("PLAN")) == bool(given("REPORTS")):
+        print("::error title=tfguard::Give either the input plan or the input reports.")
+        return 2
     folder = Path(tempfile.mkdtemp(prefix="tfguard-", dir=os.environ["RUNNER_TEMP"]))
-    status = check(folder)
-    outputs = {"blocked": "true" if status else "false"}
-    body, news = NOT_JUDGED, True
+    status = check(folder) if given("PLAN") else combine(folder)
+    set_output("blocked", "true" if status else "false")
     judged = status in (0, 1) and (folder / "report.json").exists()
+    body, news = NOT_JUDGED, True
     if judged:
+        set_output("reports", str(folder))
         report = json.loads((folder / "report.json").read_bytes())
-        body = (folder / "report.md").read_text(encoding="utf-8")
-        news = report["blocked"] or any(finding["decision"]["basis"] == "allowed" for finding in report["findings"])
-        outputs["reports"] = str(folder)
-        if enabled("PATCH") and make_patches(report, folder / "patches"):
-            outputs["patches"] = str(folder / "patches")
-            body += (
-                "\nA verified patch is among this run's artifacts. Run `git apply` on it in the repository's root.\n"
-            )
-    with open(os.environ["GITHUB_OUTPUT"], "a", encoding="utf-8") as file:
-        file.writelines(f"{name}={value}\n" for name, value in outputs.items())
+        body, news = (folder / "report.md").read_text(encoding="utf-8"), is_news(report)
+        if given("PLAN") and enabled("PATCH") and make_patches(report, folder / "patches"):
+            body += offer_patches(folder / "patches")
     if enabled("COMMENT"):
-        keep_comment(token, os.environ["INPUT_NAME"], body, create=news)
+        keep_comment(token, given("NAME"), body, create=news)
     if not judged:
         return 2
     return status if enabled("FAIL_ON_BLOCK") else 0
 
 
-def enabled(name: str) -> bool:
-    """Only a plain `false` turns a step off, so that a slip cannot open the gate."""
-    return os.environ[f"INPUT_{name}"].strip().lower() != "false"
-
-
 def check(folder: Path) -> int:
-    patterns = filter(None, map(str.strip, os.environ["INPUT_PLAN"].splitlines()))
-    # A pattern that matches nothing is passed on as it is, and refused by name.
-    plans = [plan for pattern in patterns for plan in sorted(glob.glob(pattern, recursive=True)) or [pattern]]
-    workspace = [f"--workspace={name}"] if (name := os.environ["INPUT_WORKSPACE"]) else []
-    reports = f"json:{folder}/report.json,markdown:{folder}/report.md,sarif:{folder}/report.sarif"
-    command = [*TFGUARD, "check", *workspace, "--", *plans]
-    return subprocess.run(command, env=os.environ | {"TFGUARD_REPORT": reports}, stdin=subprocess.DEVNULL).returncode
+    if enabled("FETCH_HISTORY"):
+        fetch_history()
+    fetch_base(given("BASE"))
+    options = [f"--{name}={value}" for name in ("workspace", "base") if (value := given(name.upper()))]
+    return run_tfguard(["check", *options, "--", *paths("PLAN")], folder)
 
 
-def make_patches(report: Any, folder: Path) -> bool:
-    """One file for each stack, since two stacks may patch the same module."""
-    curable = {
-        finding["plan"]
-        for finding in report["findings"]
-        if finding["blocked"] and any(remedy["patchable"] for remedy in finding["remedies"])
-    }
-    stacks = sorted({plan["folder"] for plan in report["plans"] if plan["name"] in curable})
-    try:
-        command = [*TFGUARD, "fix", "--", *shlex.split(os.environ["INPUT_PLAN_FLAGS"])]
-    except ValueError as error:
-        print(f"::warning title=tfguard::No patch can be made, since plan-flags cannot be read: {error}.", flush=True)
-        return False
-    environment = os.environ | ({"TF_WORKSPACE": name} if (name := os.environ["INPUT_WORKSPACE"].strip()) else {})
-    for number, stack in enumerate(stacks, 1):
-        result = subprocess.run(command, cwd=stack, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
-        if result.returncode not in (0, 1):
-            print("::warning title=tfguard::No patch was made. The log names the cause.", flush=True)
-        elif result.stdout:
-            folder.mkdir(exist_ok=True)
-            (folder / ("tfguard.patch" if len(stacks) == 1 else f"tfguard-{number}.patch")).write_bytes(result.stdout)
-    return folder.exists()
+def combine(folder: Path) -> int:
+    return run_tfguard(["report", "--", *paths("REPORTS")], folder)
+
+
+def run_tfguard(arguments: list[str], folder: Path) -> int:
+    files = ",".join(f"{format}:{folder / name}" for format, name in FILES.items())
+    environment = os.environ | {"TFGUARD_REPORT": files}
+    return subprocess.run([*TFGUARD, *arguments], env=environment, stdin=subprocess.DEVNULL).returncode
+
+
+def paths(name: str) -> list[str]:
+    """A pattern that matches nothing is passed on as it is, and refused by name."""
+    patterns = filter(None, map(str.strip, given(name).splitlines()))
+    return [path for pattern in patterns for path in sorted(glob.glob(pattern, recursive=True)) or [pattern]]
+
+
+def is_news(report: Any) -> bool:
+    """Whether a reviewer should hear of it: a block, an exception, a destroy that loses something, or a notice."""
+    findings = report["findings"]
+    return bool(
+        report["blocked"]
+        or any(plan["loosened"] or plan["notices"] for plan in report["plans"])
+        or any(finding["decision"]["basis"] == "allowed" for finding in findings)
+        or any(finding["action"] == "destroy" and finding["loss"] != "nothing" for finding in findings)
+    )
+
+
+def offer_patches(folder: Path) -> str:
+    set_output("patches", str(folder))
+    if takes_artifacts():
+        set_output("upload", "true")
+        where = "among this run's artifacts"
+    else:
+        add_to_summary(folder)
+        where = "in this run's summary"
+    return f"\nA verified patch is {where}. Run `git apply` on it in the repository's root.\n"
+
+
+def set_output(name: str, value: str) -> None:
+    with open(os.environ["GITHUB_OUTPUT"], "a", encoding="utf-8") as file:
+        file.write(f"{name}={value}\n")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,9 @@ pool:
   vmImage: ubuntu-latest
 
 steps:
+  - checkout: self
+    fetchDepth: 0 # The whole history, so that a finding can name the commit behind it.
+
   - task: UsePythonVersion@0
     inputs:
       versionSpec: "3.11"
@@ -17,6 +20,9 @@ steps:
     workingDirectory: infra
     env:
       TFGUARD_MODE: strict
+      # A pull request is built as a merge commit, whose first parent is the target branch.
+      ${{ if eq(variables['Build.Reason'], 'PullRequest') }}:
+        TFGUARD_BASE: HEAD^1
 
   - script: tfguard apply -input=false tfplan
     displayName: Apply

@@ -1,6 +1,6 @@
 # .github/workflows/plan.yml
 name: plan
-on: pull_request
+on: [pull_request, merge_group]
 
 permissions:
   contents: read
@@ -11,6 +11,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
       - uses: hashicorp/setup-terraform@v3
       - working-directory: infra
         run: |

@@ -1,4 +1,12 @@
 # .gitlab-ci.yml. The image is one that you built from tfguard's Dockerfile and pushed to your project's registry.
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+
+variables:
+  GIT_DEPTH: 0 # The whole history, so that a finding can name the commit behind it.
+
 default:
   image:
     name: $CI_REGISTRY_IMAGE/tfguard
@@ -10,6 +18,7 @@ plan:
   stage: test
   variables:
     TFGUARD_MODE: strict
+    TFGUARD_BASE: $CI_MERGE_REQUEST_DIFF_BASE_SHA # Empty outside a merge request.
     TFGUARD_REPORT: gitlab:$CI_PROJECT_DIR/code-quality.json
   script:
     - tfguard -chdir=infra plan -input=false

@@ -1,9 +1,16 @@
 #!/bin/sh
-# Run from the folder above the units. A blocked unit stops the units that depend on it.
+# Run from the folder above the units, in a clone with its history. A blocked unit stops the units that depend on it.
+#
+#   terragrunt.sh plan origin/main    in a pull request, with its base
+#   terragrunt.sh                     to apply
 set -eu
-export TG_TF_PATH=tfguard
+reports=$(mktemp -d)
+trap 'rm -rf "$reports"' EXIT
 
-# Each unit's report lands in its own folder.
-export TFGUARD_REPORT=markdown:tfguard-report.md
+status=0
+TG_TF_PATH=tfguard TFGUARD_BASE=${2:-} TFGUARD_REPORT="json:$reports/" \
+  terragrunt run --all --non-interactive -- "${1:-apply}" || status=$?
 
-terragrunt run --all --non-interactive apply
+# One report of all the units. It exits 1 if one is blocked, which a plan by itself does not.
+tfguard report "$reports" --format markdown >tfguard-report.md
+exit $status
