@@ -6,7 +6,7 @@ pool:
 
 steps:
   - checkout: self
-    fetchDepth: 0 # The whole history, so that a finding can name the commit behind it.
+    fetchDepth: "0" # The whole history, so that a finding can name the commit behind it.
 
   - task: UsePythonVersion@0
     inputs:

@@ -63,9 +63,9 @@ def api():
 def action(project, api, tmp_path):
     (tmp_path / "event.json").write_text('{"pull_request": {"number": 7}}')
 
-    def run(**given):
+    def run(server="https://github.com", cwd=".", **given):
         inputs = {name: item.get("default") for name, item in ACTION["inputs"].items()}
-        inputs |= {"plan": "plan.json", "github-token": "writer"}
+        inputs |= {"plan": "plan.json", "base": "", "github-token": "writer"}
         inputs |= {name.replace("_", "-"): value for name, value in given.items()}
         (step,) = (step for step in ACTION["runs"]["steps"] if step.get("id") == "check")
         variables = {name: inputs[re.search(r"inputs\.(\S+)", value)[1]] for name, value in step["env"].items()}
@@ -75,10 +75,12 @@ def action(project, api, tmp_path):
             "GITHUB_EVENT_PATH": str(tmp_path / "event.json"),
             "GITHUB_REPOSITORY": "owner/infra",
             "GITHUB_API_URL": f"http://127.0.0.1:{api.server_port}",
+            "GITHUB_SERVER_URL": server,
+            "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
             "no_proxy": "127.0.0.1",
         }
         (tmp_path / "outputs").write_text("")
-        result = project.run(sys.executable, ROOT / "action/run.py", env=variables)
+        result = project.run(sys.executable, ROOT / "action/run.py", env=variables, cwd=cwd)
         outputs = dict(line.split("=", 1) for line in (tmp_path / "outputs").read_text().splitlines())
         return SimpleNamespace(status=result.returncode, log=result.stdout + result.stderr, outputs=outputs)
 
@@ -137,8 +139,68 @@ def test_the_patch_applies_and_cures_the_plan(action, project):
     project.terraform("workspace", "select", "default", check=True)
     result = action(plan="saved.tfplan", plan_flags="-var 'size=4'", workspace="blue")
     project.terraform("workspace", "select", "blue", check=True)
+    assert result.outputs["upload"] == "true"
     project.run("git", "apply", Path(result.outputs["patches"], "tfguard.patch"), check=True)
     assert project.terraform("plan", "-var=size=4", "-detailed-exitcode").returncode == 0
+
+
+def test_on_enterprise_server_the_patch_goes_into_the_summary(action, api, project, tmp_path):
+    project.write({"main.tf": 'resource "random_pet" "a" {\n  keepers = { made = "<b>${uuid()}" }\n}\n'}).init().apply()
+    project.plan_json()
+    result = action(plan="saved.tfplan", server="https://github.example.com")
+    assert "upload" not in result.outputs
+    assert "in this run's summary" in api.comments[-1]["body"]
+    patch = (tmp_path / "summary.md").read_text().partition("### tfguard.patch")[2]
+    assert "ignore_changes" in patch
+    assert "<b>" not in patch
+
+
+def commit(project, subject):
+    project.run("git", "add", "-A", check=True)
+    project.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m", subject, check=True)
+    return project.run("git", "rev-parse", "HEAD").stdout.strip()
+
+
+@pytest.mark.parametrize(("fetch_history", "commits"), [("true", "3"), ("false", "1")])
+def test_a_shallow_checkout_gets_its_base_and_a_comment_on_what_is_loosened(
+    action, api, project, fetch_history, commits
+):
+    project.run("git", "init", check=True)
+    save_stack(project.directory, settings='protect "acme_box.a" {\n  reason = "customer data"\n}\n')
+    base = commit(project, "Add the stack")
+    project.write({".tfguard.hcl": ""})
+    commit(project, "Tidy up")
+    project.write({"README.md": ""})
+    commit(project, "Add a README")
+    project.run("git", "clone", "--depth=1", project.directory.as_uri(), "checkout", check=True)
+
+    assert action(cwd="checkout", base=base, fetch_history=fetch_history).status == 0
+    assert "acme_box.a" in api.comments[-1]["body"]
+    assert project.run("git", "rev-list", "--count", "HEAD", cwd="checkout").stdout.strip() == commits
+    assert action(cwd="checkout", base="0" * 40, fail_on_block="false").status == 2
+
+
+def test_a_destroy_that_passes_with_a_loss_starts_a_comment(action, api, project):
+    gone = replacement("aws_eip.old", actions=["delete"], paths=None, action_reason="delete_because_no_resource_config")
+    save_stack(project.directory, gone)
+    assert action().status == 0
+    assert "aws_eip.old" in api.comments[-1]["body"]
+
+
+def test_the_jobs_of_a_matrix_give_one_comment(action, api, project):
+    project.run("git", "init", check=True)
+    for stack in ("dev", "prod"):
+        save_stack(project.directory / "envs" / stack, replacement())
+        job = action(cwd=f"envs/{stack}", comment="false", fail_on_block="false", patch="false")
+        project.write({f"reports/report-{stack}/report.json": Path(job.outputs["reports"], "report.json").read_bytes()})
+    assert action(plan="", reports="reports").status == 1
+    [comment] = api.comments
+    assert "envs/dev" in comment["body"]
+    assert "envs/prod" in comment["body"]
+
+    assert action(plan="", reports="missing").status == 2
+    assert "could not be judged" in comment["body"]
+    assert action(reports="reports").status == 2
 
 
 def test_plan_flags_that_cannot_be_read_cost_only_the_patch(action, project):
