@@ -4,9 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from tfguard.hcl.json_form import parse_json
 from tfguard.hcl.modules import Configuration, Module
-from tfguard.hcl.native import parse_native
 from tfguard.hcl.reader import Reader
 from tfguard.hcl.syntax import Body, File
 from tfguard.workdir.git import Git, GitError, Objects
@@ -82,7 +80,7 @@ class Revision(Reader):
     def parse(self, file: File, blocks: bool = True) -> Body | None:
         key = (file.path, file.data)
         if key not in self._store.parsed:
-            self._store.parsed[key] = parse_json(file, blocks) if file.is_json else parse_native(file)
+            self._store.parsed[key] = super().parse(file, blocks)
             self._store.parsed_bytes += len(file.data)
         return self._store.parsed[key]
 

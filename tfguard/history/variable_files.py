@@ -6,8 +6,6 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from tfguard.hcl.json_form import parse_json
-from tfguard.hcl.native import parse_native
 from tfguard.hcl.syntax import File
 from tfguard.plan.values import Value, equal, is_known
 from tfguard.terraform.stack import Stack
@@ -67,8 +65,7 @@ class VariableFiles:
 
     def _read(self, path: Path) -> dict[str, Value]:
         reader, scope = self._tracer.configuration.reader, self._tracer.scope(())
-        file = File(path, reader.read(path) or b"", path)
-        body = parse_json(file, False) if file.is_json else parse_native(file)
+        body = reader.parse(File(path, reader.read(path) or b"", path), blocks=False)
         if body is None:
             return {}
         declared = (item for item in body.attributes.values() if item.name in self._tracer.plan.variables)

@@ -7,7 +7,6 @@ from pathlib import Path
 from msgspec import Struct
 
 from tfguard.hcl.modules import Configuration
-from tfguard.hcl.native import parse_native
 from tfguard.hcl.reader import Reader
 from tfguard.hcl.syntax import Block, File, Span, constant
 
@@ -47,7 +46,7 @@ def releases_behind(
 
 def locked_version(reader: Reader, path: Path, provider: str) -> tuple[str, Span | None] | None:
     data = reader.read(path)
-    body = parse_native(File(path, data, path)) if data else None
+    body = reader.parse(File(path, data, path)) if data else None
     for block in body.blocks if body else []:
         if block.labels == (provider,) and (version := block.expr("version")):
             return str(constant(version)), version.span

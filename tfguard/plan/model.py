@@ -142,11 +142,13 @@ class Document(Struct, frozen=True):
     errored: bool = False
     """A failed plan can still be saved, with the changes found so far."""
     applyable: bool = False
-    """From Terraform 1.8, and never from OpenTofu. It is the only sign here of a provider's action."""
+    """From Terraform 1.8, and never from OpenTofu."""
     variables: dict[str, Variable] | None = None
     resource_changes: list[Change] | None = None
     resource_drift: list[Change] | None = None
     deferred_changes: list[Deferred] | None = None
+    action_invocations: list[Raw] | None = None
+    """Provider actions, from Terraform 1.14. They are not judged."""
     output_changes: dict[str, Detail] | None = None
     prior_state: State | None = None
     planned_values: Raw = NULL
