@@ -29,6 +29,8 @@ FORMS = [
     'command = "start DB_PASSWORD={} now"',
     'text = "{{\\"password\\":\\"{}\\"}}"',
     "clientSecret: {}",
+    'auth = "admin:{}"',
+    "# the admin password is {}",
     "db:\n  password: {} and more",
     "java -Dspring.datasource.password={}",
     "agent --api-key {}",

@@ -22,7 +22,7 @@ _KEY_KINDS = (
 )
 _SECRET_NAME = re.compile(
     rf"(?:(?:password|passwd|passphrase)s?|secret|token|credentials?|connection_?string|(?:{_KEY_KINDS})_?key"
-    r"|(?:^|_)(?:pass|pwd|pw|psk|pat|creds|conn_?str|authorization|sig|signature)|_wo)"
+    r"|(?:^|_)(?:pass|pwd|pw|psk|pat|creds|conn_?str|dsn|salt|auth|authorization|sig|signature)|_wo)"
     rf"(?:_(?:{_QUALIFIERS}))*$"
     # `password_for_reports` holds one, and `password_length` only describes one.
     r"|(?:password|passwd|passphrase)_(?!.*(?:age|algorithm|arn|auth|enabled|encryption|file|id|key|length|method|mode"
@@ -30,23 +30,21 @@ _SECRET_NAME = re.compile(
 )
 
 _QUOTE = r"""\\{0,3}["']"""
-_VALUE = r"""(?:\\{0,3}"(?P<double>(?:[^"\\\n]|\\+[^"\\\n])*)|'(?P<single>[^'\n]*)|(?P<bare>[^\s"',;\\]+))"""
+_QUOTED = r"""\\{0,3}"(?P<double>(?:[^"\\\n]|\\++[^"\\\n])*+)|'(?P<single>[^'\n]*+)"""
+_VALUE = re.compile(rf"""{_QUOTED}|(?P<bare>[^\s"',;\\]+)""")
 _NAME = r"(?P<name>[A-Za-z_][\w.-]{0,80})"
-_NAMED_VALUES = [
-    re.compile(pattern)
-    for pattern in (
-        # password = "x", PASSWORD=x, "password": "x" and password: x. The value is only looked at, so that an
-        # assignment inside it is found too.
-        rf"(?<![\w.-])-{{0,2}}{_NAME}(?:{_QUOTE}\]?[ \t]*(?:=>?|:)|[ \t]*=>?|:(?=[ \t\"']))(?!=)[ \t]*(?={_VALUE})",
-        rf"(?:(?<![\w-])--?|\b(?:ENV|set|setx) ){_NAME}[ \t]+(?![-=])(?={_VALUE})",
-        rf"<{_NAME}>(?P<bare>[^<\n]+)</",
-        # An entry of a list of environment variables, in JSON, HCL or YAML.
-        rf"(?i)\b(?:name|key)(?:{_QUOTE})?\s*[=:]\s*(?:{_QUOTE})?{_NAME}(?:{_QUOTE})?[\s,]+"
-        rf"(?:{_QUOTE})?value(?:{_QUOTE})?\s*[=:][ \t]*{_VALUE}",
-        rf"(?i)\bvalue(?:{_QUOTE})?\s*[=:][ \t]*{_VALUE}(?:{_QUOTE})?[\s,]+"
-        rf"(?:{_QUOTE})?name(?:{_QUOTE})?\s*[=:]\s*(?:{_QUOTE})?{_NAME}",
-    )
-]
+_IS = rf"(?:{_QUOTE})?\s*[=:][ \t]*"
+_NEXT = rf"(?:{_QUOTE})?[\s,]+(?:{_QUOTE})?"
+_BEFORE_A_VALUE = (
+    # password = "x", PASSWORD=x, "password": "x" and password: x
+    re.compile(rf"(?<![\w.-])-{{0,2}}{_NAME}(?:{_QUOTE}\]?[ \t]*(?:=>?|:)|[ \t]*=>?|:(?=[ \t\"']))(?!=)[ \t]*"),
+    re.compile(rf"(?:(?<![\w-])--?|\b(?:ENV|set|setx) ){_NAME}[ \t]+(?![-=])"),
+    re.compile(rf"<{_NAME}>"),
+    # An entry of a list of environment variables, in JSON, HCL or YAML.
+    re.compile(rf"(?i)\b(?:name|key){_IS}(?:{_QUOTE})?{_NAME}{_NEXT}value{_IS}"),
+)
+_VALUE_BEFORE_ITS_NAME = re.compile(rf"(?i)\bvalue{_IS}(?:{_QUOTED}){_NEXT}name{_IS}(?:{_QUOTE})?{_NAME}")
+_SEPARATOR = re.compile(r"[\s=:>]")
 _FORMS = re.compile(
     r"""(?x)
       -----BEGIN[ A-Z0-9]*PRIVATE\ KEY[ A-Z]*-----((?s:.*?))(?:-----END|\Z)
@@ -60,6 +58,7 @@ _FORMS = re.compile(
     | \becho\ ["']?[\w.-]{1,80}:([^\s"']+)["']?\ *\|\ *(?:sudo\ )?chpasswd
     | \becho\ (?:-n\ )?["']?([^\s"']+)["']?\ *\|[^\n]{0,200}?(?:--password-stdin|passwd\ --stdin)
     | (?i:\b(?:identified\ by|password)\ ')([^'\n]+)
+    | (?i:\b(?:password|token|secret)\ (?:is|was):?\ )["']?([^\s"'\d]{0,80}\d[^\s"']*)
     | (?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks|webhook\.office\.com/webhookb2)/([\w/@-]{8,})
     | (?<![\w-])(                                           # tokens that name their issuer
         (?:gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|xox[abeprs]-|xapp-|[sr]k_(?:live|test)_|whsec_|sk-(?:ant|proj)-
@@ -111,21 +110,35 @@ def credential_spans(text: str) -> Iterator[tuple[int, int]]:
     for match in _FORMS.finditer(text):
         if _is_literal(match[match.lastindex or 0]):
             yield match.span(match.lastindex or 0)
-    for pattern in _NAMED_VALUES:
-        for match in pattern.finditer(text):
-            if is_secret_name(match["name"]):
-                group = next(name for name, part in match.groupdict().items() if name != "name" and part is not None)
-                if _is_literal(match[group]) and not (group == "bare" and _is_code_or_prose(text, match)):
-                    yield match.span(group)
+    if not _SEPARATOR.search(text):  # As in most names and IDs.
+        return
+    for match in _VALUE_BEFORE_ITS_NAME.finditer(text):
+        quoting = "single" if match["double"] is None else "double"
+        if is_secret_name(match["name"]) and _is_literal(match[quoting]):
+            yield match.span(quoting)
+    for pattern in _BEFORE_A_VALUE:
+        yield from _values_after(pattern, text)
 
 
-def _is_code_or_prose(text: str, match: re.Match[str]) -> bool:
-    """Whether an unquoted value is an expression of HCL, or the next word of a sentence."""
-    start = match.start("bare")
-    if text[start - 1] == "=":  # A shell's assignment: HCL sets the value off with a space.
+def _values_after(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:
+    covered = 0
+    for lead in pattern.finditer(text):
+        if lead.end() < covered or not is_secret_name(lead["name"]):
+            continue
+        value = _VALUE.match(text, lead.end())
+        if not value or not value.lastgroup or not _is_literal(value[value.lastgroup]):
+            continue
+        if value.lastgroup != "bare" or not _is_code_or_prose(text, lead):
+            covered = value.end()
+            yield value.span(value.lastgroup)
+
+
+def _is_code_or_prose(text: str, lead: re.Match[str]) -> bool:
+    """Whether the unquoted value after a name is an expression of HCL, or the next word of a sentence."""
+    if lead[0].endswith(("=", ">")):  # HCL sets a value off with a space.
         return False
-    in_sentence = _WORD_BEFORE.match(text, match.start())
-    return bool(_EXPRESSION.match(match["bare"]) or (in_sentence and _PROSE.match(text, match.end("name"))))
+    in_sentence = _WORD_BEFORE.match(text, lead.start()) and _PROSE.match(text, lead.end("name"))
+    return bool(in_sentence or _EXPRESSION.match(text, lead.end()))
 
 
 def looks_generated(text: str) -> bool:
