@@ -96,6 +96,7 @@ def test_it_holds_past_the_root_of_a_submodule_only(tfguard, write, is_submodule
         ({".github/.tfguard.hcl": PROTECT}, ".github/.tfguard.hcl is not read"),
         ({"modules/db/.tfguard.hcl": PROTECT}, "modules/db/.tfguard.hcl is not read"),
         ({"app/.tfguard.hcl": PROTECT.replace(PET, "a.b")}, 'protect "a.b" at app/.tfguard.hcl:1 matches nothing'),
+        ({".tfguard.hcl": PROTECT.replace(PET, "module.storage.random_pet.*")}, "matches nothing"),
         ({".tfguard.hcl": PROTECT.replace(".db", ".DB")}, f"did you mean {PET}?"),
         ({".tfguard.hcl": PROTECT.replace("}", 'stacks = ["old"]\n}')}, "limited to old, where no stack is"),
         ({".tfguard.hcl": PROTECT.replace("}", 'stacks = ["old/*"]\n}')}, "limited to old/*, where no stack is"),
@@ -167,3 +168,9 @@ def test_terragrunt_s_source_is_found_under_any_path(project, name):
     project.run(require("terragrunt"), "init", cwd=f"{name}/unit", env={"TG_TF_PATH": project.binary}, check=True)
     [copy] = (project.directory / name).glob("unit/.terragrunt-cache/*/*")
     assert terragrunt_source(copy) == project.directory / name / "mod"
+
+
+def test_a_link_that_leads_back_up_spreads_no_protection(tfguard, write, tmp_path):
+    write({"prod/main.tf": "", "prod/.tfguard.hcl": PROTECT, "dev/main.tf": "", "dev/plan.json": destroys()})
+    (tmp_path / "prod/root").symlink_to("..")
+    assert tfguard("check", "dev/plan.json").status == 0

@@ -15,7 +15,7 @@ from tfguard.plan.quoting import quote
 from tfguard.settings.load import load_settings
 from tfguard.settings.model import Settings
 from tfguard.settings.places import has_settings, holds_configuration
-from tfguard.workdir.repository import data_folder, folders_below, relative, shared_ending
+from tfguard.workdir.repository import data_folder, folders_below, relative, shared_ending, terragrunt_copy
 
 _DECLARING = ("resource", "module", "variable")
 
@@ -95,6 +95,8 @@ def is_from(plan: Plan, folder: Path) -> bool:
     """Whether the folder is a stack, and nothing in the plan's JSON speaks against it."""
     if not holds_configuration(folder):
         return False
+    if terragrunt_copy(folder):
+        return True
     if _is_unit(folder):  # The root of many units often has a terragrunt.hcl too.
         return not any(_is_unit(below) for below in folders_below(folder) if below != folder)
     return _declared_by(plan) in (None, _declared_in(folder))

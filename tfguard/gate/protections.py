@@ -61,10 +61,10 @@ class Protections:
         def named(protect: Protect) -> str:
             return f"protect {quote(protect.address)} at {relative(protect.file, base)}:{protect.line}"
 
-        notices = []
+        notices, types = [], {change.type for change in self._removed}
         for protect in self.idle():
             close = get_close_matches(protect.address, self._removed_blocks, n=1, cutoff=0.8)
-            if close or _is_meant_for(protect, scope):
+            if close or not types.isdisjoint(protect.address.split(".")) or _is_meant_for(protect, scope):
                 hint = f"; did you mean {close[0]}?" if close else ""
                 notices.append(f"{named(protect)} matches nothing in this stack{hint}")
         notices += [

@@ -13,7 +13,7 @@ from tfguard.settings.patterns import matches
 from tfguard.workdir.repository import relative
 
 _LOOSENING = ("allow", "disposable", "equivalent", "ignore_changes")
-_MOST_STACKS = 3
+_MOST_NAMES = 3
 
 
 def loosened(before: Layout, after: Layout) -> tuple[str, ...]:
@@ -107,8 +107,10 @@ def _lost(block: Written, stacks: list[Path], before: Layout, after: Layout) -> 
             return f"{subject} in {file} is narrowed to the workspaces {', '.join(kept.workspaces)}. {why}"
         where = f"no longer applies to {_listed(stacks, after.root)}" if stacks else "is narrowed to fewer stacks"
         return f"{subject} in {file} {where}. {why}"
-    if moved := _namesake(block, (other for stack in stacks for other in after.reaching(stack))):
-        return f"{subject} is removed from {file}, and is left to {relative(moved.file, after.root)}. {why}"
+    heirs = [_namesake(block, after.reaching(stack)) for stack in stacks]
+    if heirs and all(heirs):
+        files = list(dict.fromkeys(heir.file for heir in heirs if heir))
+        return f"{subject} is removed from {file}, and is left to {_listed(files, after.root)}. {why}"
     old, new = (_protected(layout, block.file.parent) for layout in (before, after))
     instead = f", which now protects {', '.join(map(quote, sorted(new - old)))}" if new - old else ""
     return f"{subject} is removed from {file}{instead}. {why}"
@@ -153,6 +155,6 @@ def _namesake(block: Written, others: Iterable[Written]) -> Written | None:
     return next((other for other in same if "pin" not in other.values), None)
 
 
-def _listed(stacks: list[Path], root: Path) -> str:
-    names = ", ".join(relative(stack, root) for stack in stacks[:_MOST_STACKS])
-    return f"{names} and {len(stacks) - _MOST_STACKS} more" if len(stacks) > _MOST_STACKS else names
+def _listed(paths: list[Path], root: Path) -> str:
+    names = ", ".join(relative(path, root) for path in paths[:_MOST_NAMES])
+    return f"{names} and {len(paths) - _MOST_NAMES} more" if len(paths) > _MOST_NAMES else names
