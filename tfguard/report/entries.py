@@ -43,23 +43,15 @@ def entries_for(review: Review, assessment: Assessment, reason: str, *, scheme: 
 def standing_entries(review: Review, attributes: dict[str, list[str]], reason: str) -> list[str]:
     """For the stack's own file, by address. What is routine here need not be in other stacks and workspaces."""
     unit, workspace = unit_folder(review.directory), review.stack.workspace
-    workspace = None if workspace == "default" else workspace
-    stacks_below = any(holds_configuration(folder) for folder in folders_below(unit) if folder != unit)
+    limits = {}
+    if any(holds_configuration(folder) for folder in folders_below(unit) if folder != unit):
+        limits["stacks"] = _list(["."])
+    if workspace and workspace != "default":
+        limits["workspaces"] = _list([workspace])
     return [
-        standing_entry(address, sorted(set(names)), reason, workspace, stacks_below=stacks_below)
+        _block(address, {"reason": quote(reason), "attributes": _list(sorted(set(names))), **limits}, None)
         for address, names in attributes.items()
     ]
-
-
-def standing_entry(
-    address: str, attributes: Sequence[str], reason: str, workspace: str | None, *, stacks_below: bool = False
-) -> str:
-    arguments = {"reason": quote(reason), "attributes": _list(attributes)}
-    if stacks_below:
-        arguments["stacks"] = _list(["."])
-    if workspace:
-        arguments["workspaces"] = _list([workspace])
-    return _block(address, arguments, None)
 
 
 def _limit(review: Review, file: Path) -> dict[str, str]:
