@@ -66,6 +66,9 @@ class Review:
             f"{change.address} is deferred: a later plan may replace it, and will be judged then"
             for change in plan.deferred_replacements
         ]
+        if actions := len(plan.document.action_invocations or ()):
+            noun = "action" if actions == 1 else "actions"
+            notices.append(f"this plan invokes {actions} provider {noun}, which tfguard does not judge")
         self.judged = tuple(
             self._judged(item, decision) for item, decision in decided if self._is_finding(item, decision)
         )
