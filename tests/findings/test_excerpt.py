@@ -28,6 +28,7 @@ from tfguard.terraform.stack import stack_of_json
         ([{"a": 1, "b": 2}], [{"a": 3, "b": 2}, {"c": 4}], ('[{"a": 1, …}]', '[{"a": 3, …}, {"c": 4}]')),
         ({"a": 1, "id": "x"}, {"a": 2, "id": UNKNOWN}, ('{"a": 1, …}', '{"a": 2, …}')),
         ({"a": 1, "id": "x"}, {"a": 1, "id": UNKNOWN}, ('{"id": "x", …}', '{"id": (known after apply), …}')),
+        ({"a": 1, "b": ""}, {"a": 1, "b": None}, ('{"b": "", …}', '{"b": null, …}')),
         ("one\ntwo\n", UNKNOWN, ("…", "(known after apply)")),
     ],
 )

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import zip_longest
 
 from tfguard.plan.credentials import document_in
-from tfguard.plan.values import UNKNOWN, Value, equal, is_known, leaves, value_text
+from tfguard.plan.values import UNKNOWN, Value, equal, is_empty, leaves, value_text
 
 GAP = "…"
 _ABSENT = object()
@@ -15,11 +15,11 @@ class Excerpt:
 
     def __init__(self, stored: Value, planned: Value) -> None:
         self.left_out: list[Value] = []
-        # A provider leaves many attributes of a new block unknown. They would bury a difference that is known.
-        self._with_unknowns = False
+        # A provider leaves many attributes of a new block unknown or null. They would bury a real difference.
+        self._with_slight = False
         self.stored, self.planned = self._pair(stored, planned, quoted=False)
-        if self.stored == self.planned and not is_known(planned):
-            self.left_out, self._with_unknowns = [], True
+        if self.stored == self.planned:
+            self.left_out, self._with_slight = [], True
             self.stored, self.planned = self._pair(stored, planned, quoted=False)
 
     def left_out_texts(self) -> list[str]:
@@ -46,7 +46,7 @@ class Excerpt:
         same = []
         for key in sorted(stored | planned):
             old, new = stored.get(key, _ABSENT), planned.get(key, _ABSENT)
-            if equal(old, new) or (new is UNKNOWN and not self._with_unknowns):
+            if equal(old, new) or (_is_slight(old, new) and not self._with_slight):
                 same.append(old)
                 continue
             for side, text in zip(sides, self._pair(old, new), strict=True):
@@ -89,6 +89,10 @@ class Excerpt:
         shown = set(removed)
         self.left_out += [item for index, item in enumerate(stored) if index not in shown]
         return removed, added
+
+
+def _is_slight(old: Value, new: Value) -> bool:
+    return new is UNKNOWN or (is_empty(old) and is_empty(new))
 
 
 def _lacking(items: list[str], others: list[str]) -> list[int]:

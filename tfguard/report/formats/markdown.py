@@ -131,7 +131,7 @@ def _loss(finding: Finding) -> str:
 def _cause(cause: ShownCause) -> Iterator[str]:
     short = wording.short_values(cause)
     words = [code(cause.path) if cause.path else "", text(cause.explanation)]
-    if short and wording.is_self_evident(cause):
+    if short != "" and wording.is_self_evident(cause):
         words.pop()
     yield f"- {' '.join(words).strip()}" + (f": {code(short)}" if short else "")
     if short is None:

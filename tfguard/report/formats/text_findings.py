@@ -76,14 +76,14 @@ def _causes(causes: Sequence[ShownCause], terminal: Terminal) -> Iterator[str]:
     for _, alike in groupby(causes[:MOST_LISTED], lambda cause: (cause.path, cause.stored, cause.planned)):
         first, *others = alike
         short = wording.short_values(first)
-        if short and not others and wording.is_self_evident(first):
-            yield from terminal.wrap(f"{first.path}   {short}", 4)
+        if short != "" and not others and wording.is_self_evident(first):
+            yield from terminal.wrap(f"{first.path}   {short}" if short else first.path, 4)
         else:
             yield from (line for cause in (first, *others) for line in terminal.wrap(wording.cause_sentence(cause), 4))
-            if short is None:
-                yield from _values(first.stored or "", first.planned or "", terminal)
-            elif short:
+            if short:
                 yield from terminal.wrap(short, 6)
+        if short is None:
+            yield from _values(first.stored or "", first.planned or "", terminal)
         if first.origin and not (first.asked and first.asked.location):
             place = f" ({wording.where(first.origin_location)})" if first.origin_location else ""
             yield from terminal.wrap(f"from {first.origin}{place}", 4, "dim")
