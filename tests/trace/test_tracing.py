@@ -84,6 +84,7 @@ def module(type, value, output="var.v"):
         ("[for k, v in slice(OTHER.zones, 0, 2) : k]", [0, 1]),
         ("OTHER[*].name", ["n"]),
         ("merge(OTHER.tags, { a = OTHER.id })", {"a": UNKNOWN, "k": "v"}),
+        ("file(OTHER.name)", UNKNOWN),
         ("provider::acme::guess(1)", UNKNOWN),
     ],
 )
@@ -153,7 +154,7 @@ def test_an_argument_that_works_out_to_null_is_omitted(tmp_path, body, omitted):
 
 
 @pytest.mark.parametrize("expression", ['file("a.txt")', 'templatefile("a.txt", {})', 'try(file("no.txt"), "text")'])
-@pytest.mark.parametrize(("timestamp", "expected"), [(NOW, "text")])
+@pytest.mark.parametrize(("timestamp", "expected"), [(NOW, "text"), ("2020-01-01T00:00:00Z", UNKNOWN), ("", UNKNOWN)])
 def test_a_file_counts_only_if_it_is_older_than_the_plan(tmp_path, expression, timestamp, expected):
     tracer, term = traced(tmp_path, expression, files={"a.txt": "text"}, timestamp=timestamp)
     assert tracer.evaluator.value(term) == expected
@@ -255,3 +256,16 @@ def test_ten_times_the_instances_take_ten_times_the_terms(tmp_path, monkeypatch,
         return len(seen)
 
     assert terms_worked_out(100) <= 12 * terms_worked_out(10)
+
+
+def test_instances_of_a_module_share_the_index_of_a_list_that_each_filters(tmp_path, monkeypatch):
+    monkeypatch.setattr("tfguard.trace.loops._SPARE_STEPS", 0)
+    inner = 'variable "all" { type = list(string) }\nvariable "n" {}\n'
+    inner += 'output "indexed" { value = [for it in var.all : it if it == var.n] }\n'
+    inner += 'output "searched" { value = [for it in var.all : it if startswith(it, var.n)] }\n'
+    call = 'module "m" {\nsource = "./m"\ncount = 50\nn = "${count.index + 10}x"\n'
+    call += 'all = formatlist("%dx", range(10, 60))\n}'
+    tracer, term = traced(tmp_path, "[module.m[*].indexed, module.m[*].searched]", call, {"m/main.tf": inner})
+    indexed, searched = tracer.evaluator.value(term)
+    assert indexed == [[f"{n}x"] for n in range(10, 60)]
+    assert searched == indexed[:20] + [UNKNOWN] * 30

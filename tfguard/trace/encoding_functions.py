@@ -7,7 +7,6 @@ import hashlib
 import io
 import json
 import re
-import uuid
 import zlib
 from urllib.parse import unquote_plus
 
@@ -17,8 +16,6 @@ from tfguard.trace.types import STRING, Inexact, Invalid, Type
 from tfguard.trace.values import Mapping, Null, Sequence, Typed, normal_text
 
 _CHARACTER_SETS = {"utf-8": "utf-8", "utf-16le": "utf-16-le", "utf-16be": "utf-16-be", "iso-8859-1": "latin-1"}
-_NAMESPACES = {"dns": uuid.NAMESPACE_DNS, "url": uuid.NAMESPACE_URL, "oid": uuid.NAMESPACE_OID}
-_NAMESPACES["x500"] = uuid.NAMESPACE_X500
 _LARGEST_UNZIPPED = 1 << 24
 _CSV = re.compile(r'(?:(?:"(?:[^"\r]|"")*+"|[^",\r\n]*+)(?:,|\n|\Z))*+')
 
@@ -78,7 +75,15 @@ def urldecode(string: str) -> str:
 
 
 def uuidv5(namespace: str, name: str) -> str:
-    return str(uuid.uuid5(_NAMESPACES.get(namespace) or uuid.UUID(namespace), name))
+    import uuid  # It is slow to load.
+
+    named = {
+        "dns": uuid.NAMESPACE_DNS,
+        "url": uuid.NAMESPACE_URL,
+        "oid": uuid.NAMESPACE_OID,
+        "x500": uuid.NAMESPACE_X500,
+    }
+    return str(uuid.uuid5(named.get(namespace) or uuid.UUID(namespace), name))
 
 
 def jsonencode(value: Typed) -> str:

@@ -66,12 +66,12 @@ class Evaluator:
     def children(self, term: Term) -> dict[Step, Term] | None:
         """The elements of a sequence by position, or of a mapping by sorted key. None if they cannot be told."""
         if term not in self._children:
-            keys = self._keys(unconverted(term))
+            keys = self.keys(term)
             self._children[term] = None if keys is None else {key: select(term, key) for key in keys}
         return self._children[term]
 
-    def _keys(self, term: Term) -> list[Step] | None:
-        match term:
+    def keys(self, term: Term) -> list[Step] | None:
+        match term := unconverted(term):
             case Lazy():
                 return [*sorted(term.names())]
             case Entries():
@@ -102,14 +102,15 @@ class Evaluator:
         return Failure() if term is MISSING else UNKNOWN
 
     def _container(self, term: Items | Entries | Lazy) -> Typed:
+        if isinstance(term, Lazy):
+            present = {name: term.attribute(name) for name in term.names()}
+            term = Entries({name: part for name, part in present.items() if not isinstance(part, Omitted)})
         parts = [self.typed(part) for part in term.inputs()]
         if any(isinstance(part, Failure) for part in parts):
             return Failure(UNSURE)
         if isinstance(term, Items):
             return Sequence(parts, term.kind, term.element)
-        if isinstance(term, Entries):
-            return Mapping(dict(zip(term.entries, parts, strict=True)), term.kind, term.element)
-        return Mapping(dict(zip(term.names(), parts, strict=True)))
+        return Mapping(dict(zip(term.entries, parts, strict=True)), term.kind, term.element)
 
     def _attribute(self, reference: Reference) -> Typed:
         value = self._resolve(reference)

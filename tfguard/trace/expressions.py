@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable
 from functools import partial
 
+from msgspec import Struct
+
 from tfguard.hcl import syntax
 from tfguard.hcl.syntax import Expr
 from tfguard.plan.values import UNKNOWN, Step
@@ -14,25 +16,48 @@ from tfguard.trace.functions import PICK, outcome
 from tfguard.trace.loops import Loop
 from tfguard.trace.numbers import whole
 from tfguard.trace.rearranging import Rearranger
-from tfguard.trace.terms import MISSING, Apply, Bindings, Concat, Derived, Entries, Items, Known, Opaque, Term, Via
+from tfguard.trace.terms import (
+    MISSING,
+    Apply,
+    Bindings,
+    Concat,
+    Derived,
+    Entries,
+    Items,
+    Known,
+    Opaque,
+    Reference,
+    Term,
+    Via,
+    unconverted,
+    within,
+)
 from tfguard.trace.types import ANY, MAPPINGS, PRIMITIVES, SEQUENCES, UNSURE, Invalid, list_of
 from tfguard.trace.values import Failure, Null
 
 _TEMPLATE_FUNCTIONS = ("templatefile", "templatestring")
 
 
+class Tools(Struct, frozen=True):
+    """What the module instances of one trace have in common."""
+
+    rearranger: Rearranger
+    files: Files
+    loops: dict[tuple[Expr, Term], Loop]
+
+
 class Expressions:
     """The expressions of one module instance. Whatever does not depend on an instance is traced once for all."""
 
-    def __init__(self, rearranger: Rearranger, files: Files, named: Callable[[tuple[Step, ...]], Term | None]) -> None:
+    def __init__(self, tools: Tools, named: Callable[[tuple[Step, ...]], Term | None]) -> None:
         """`named` gives the thing that exactly these steps name, such as ("var", "x"), if there is one."""
-        self._rearranger = rearranger
-        self._evaluator = rearranger.evaluator
-        self._typed = rearranger.typed
-        self._files = files
+        self._rearranger = tools.rearranger
+        self._evaluator = tools.rearranger.evaluator
+        self._typed = self._evaluator.typed
+        self._files = tools.files
+        self._loops = tools.loops
         self._named = named
         self._traced: dict[Hashable, Term] = {}
-        self._loops: dict[tuple[Expr, Term], Loop] = {}
 
     def term(self, expr: Expr, bindings: Bindings) -> Term:
         if isinstance(expr, syntax.Text | syntax.Literal):
@@ -143,9 +168,10 @@ class Expressions:
 
     def _loop(self, expr: syntax.For, bindings: Bindings) -> Term:
         collection = self._operand(expr.collection, bindings)
-        if (expr, collection) not in self._loops:
-            self._loops[expr, collection] = Loop(expr, collection, self.term, self._evaluator)
-        return self._loops[expr, collection].run(bindings)
+        key = expr, unconverted(collection)
+        if key not in self._loops:
+            self._loops[key] = Loop(expr, collection, self._evaluator)
+        return self._loops[key].run(collection, self.term, bindings)
 
     def _call(self, expr: syntax.Call, bindings: Bindings) -> Term:
         function = expr.name.removeprefix("core::")
@@ -160,6 +186,8 @@ class Expressions:
                 return Opaque(arguments) if self._typed(last) is UNKNOWN else MISSING
             arguments = (*arguments[:-1], *self._rearranger.parts(last).values())
         if function in FILE_FUNCTIONS:
+            if _reads_objects(Items(arguments)):
+                return Opaque(arguments)
             return Derived(outcome(self._files.call, function, list(map(self._typed, arguments))), arguments)
         if function in _TEMPLATE_FUNCTIONS and len(arguments) == 2:
             return self._template(function, *arguments)
@@ -167,6 +195,8 @@ class Expressions:
 
     def _template(self, function: str, source: Term, variables: Term) -> Term:
         """A template is text around its variables, like any string."""
+        if _reads_objects(source):
+            return Opaque((source, variables))
         if function == "templatefile":
             template = outcome(self._files.template, self._typed(source))
         else:
@@ -177,5 +207,13 @@ class Expressions:
             bindings = {str(name): term for name, term in self._rearranger.parts(variables).items()}
             calls = {node.name for node in template.walk() if isinstance(node, syntax.Call)}
             if template.names <= bindings.keys() and calls.isdisjoint(_TEMPLATE_FUNCTIONS):
-                return self.term(template, bindings)
+                text_term = self.term(template, bindings)
+                # The text of a template string is written in the sources, so it stays among the result's inputs.
+                is_file = function == "templatefile"
+                return text_term if is_file else Apply(PICK, (Items((text_term, source)), Known(0)))
         return Opaque((source, variables))
+
+
+def _reads_objects(term: Term) -> bool:
+    """Then it may have named another file or template at the last apply, which the trace would not show."""
+    return any(within(term, Reference))

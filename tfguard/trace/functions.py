@@ -77,7 +77,7 @@ def outcome(work: Callable[..., Typed], *arguments: Typed) -> Typed:
         return work(*arguments)
     except Invalid:
         return Failure()
-    except (Inexact, ArithmeticError, LookupError, TypeError, ValueError):
+    except (Inexact, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
         return UNKNOWN
 
 

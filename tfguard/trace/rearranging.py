@@ -11,6 +11,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from tfguard.plan.values import UNKNOWN, Step
+from tfguard.trace.collection_functions import mapping, sequence
 from tfguard.trace.conversion import convert, number, text, truth
 from tfguard.trace.evaluator import Evaluator, select
 from tfguard.trace.functions import PICK, outcome
@@ -146,12 +147,12 @@ def _conditional(rearranger: Rearranger, condition: Term, yes: Term, no: Term) -
 
 
 def _lookup(rearranger: Rearranger, entries: Term, key: Term, *default: Term) -> Term:
-    return rearranger.parts(entries).get(text(rearranger.typed(key))) or default[0]
+    name = text(rearranger.typed(key))
+    return select(entries, name) if name in mapping(rearranger.typed(entries)) else default[0]
 
 
 def _element(rearranger: Rearranger, items: Term, index: Term) -> Term:
-    parts = rearranger.parts(items)
-    return parts[whole(number(rearranger.typed(index))) % len(parts)]
+    return select(items, whole(number(rearranger.typed(index))) % len(sequence(rearranger.typed(items))))
 
 
 def _one(rearranger: Rearranger, items: Term) -> Term:

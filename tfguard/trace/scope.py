@@ -13,12 +13,13 @@ from tfguard.plan.model import Plan
 from tfguard.plan.values import Step, Value, equal
 from tfguard.trace.constraints import Constraint
 from tfguard.trace.evaluator import Evaluator, select
-from tfguard.trace.expressions import Expressions
+from tfguard.trace.expressions import Expressions, Tools
 from tfguard.trace.files import Files
 from tfguard.trace.loops import key_of
 from tfguard.trace.rearranging import Rearranger
 from tfguard.trace.terms import (
     MISSING,
+    Apply,
     Bindings,
     Entries,
     Given,
@@ -30,8 +31,9 @@ from tfguard.trace.terms import (
     Reference,
     Term,
     Via,
+    unconverted,
 )
-from tfguard.trace.types import MAPPINGS
+from tfguard.trace.types import MAPPINGS, Type
 from tfguard.trace.values import from_plan
 from tfguard.workdir.repository import relative
 
@@ -49,9 +51,8 @@ class Shared:
         self.configuration = configuration
         self.evaluator = evaluator
         self.variables = variables
-        self.rearranger = Rearranger(evaluator)
-        self.files = Files(configuration)
-        self.constants = Expressions(self.rearranger, self.files, lambda steps: None)
+        self.tools = Tools(Rearranger(evaluator), Files(configuration), {})
+        self.constants = Expressions(self.tools, lambda steps: None)
         """For defaults, types and variable files, which refer to nothing."""
         self.constraint: Callable[[Expr], Constraint | None] = cache(self.constants.constraint)
 
@@ -68,7 +69,7 @@ class Scope:
         self._evaluator = shared.evaluator
         self._parent = parent
         self._children: dict[ModuleCall, Scope] = {}
-        self._expressions = Expressions(shared.rearranger, shared.files, self._named)
+        self._expressions = Expressions(shared.tools, self._named)
         self._once = self._expressions.once
 
     def child(self, call: ModuleCall) -> "Scope":
@@ -91,7 +92,8 @@ class Scope:
         collection = self.term(for_each, {})
         kind = self._evaluator.kind(collection)
         # A set's element is the instance's key: editing it would move the instance, so it has no place to edit.
-        value = select(collection, key) if kind is None or kind in MAPPINGS else Known(key)
+        is_set = kind not in MAPPINGS if kind else _is_made_a_set(collection)
+        value = Known(key) if is_set else select(collection, key)
         return {"each": Entries({"key": Known(key), "value": Opaque() if value is MISSING else value})}
 
     def variable_places(self, name: str) -> tuple[Term, ...]:
@@ -137,6 +139,9 @@ class Scope:
             term, where = Given(self._evaluator.typed(written), (written,)), default
         if term is None or (isinstance(term, Opaque) and not term.sources):
             return Opaque()
+        module = self._configuration.module(self.calls)
+        if not declaration and module and module.files:
+            term = Opaque((term,))  # Its type is in a file that could not be read.
         return Via(self._constrained(term, declaration), None, f"var.{name}", where)
 
     def _passed(self, name: str) -> tuple[Term | None, Expr | None]:
@@ -232,6 +237,13 @@ class Scope:
         for key, item in children.items():
             element = Entries({"key": key_of(self._evaluator, collection, key), "value": item})
             yield self._block(content, bindings | {variable: element})
+
+
+def _is_made_a_set(term: Term) -> bool:
+    match unconverted(term):
+        case Apply(function="toset") | Via(type=Type(kind="set")):
+            return True
+    return False
 
 
 def _repeated(block: Block | None, keys: list[Key], instance: Callable[[Key], Term]) -> Term:

@@ -36,6 +36,7 @@ class Tracer:
         self.evaluator = Evaluator(self._planned)
         self._root = Scope(Shared(plan, configuration, self.evaluator, variables))
         self._objects: dict[Address, Value] = {}
+        self._elements: dict[tuple[Term, int, int], tuple[Value, Term]] = {}
 
     def scope(self, path: ModulePath) -> Scope:
         scope = self._root
@@ -52,7 +53,7 @@ class Tracer:
         arguments = bare(self.arguments(address))
         if not isinstance(arguments, Lazy):
             return None
-        return [name for name in arguments.names() if not self.is_omitted(arguments.attribute(name))]
+        return [name for name in arguments.names() if not self.is_omitted(self.argument(address, (name,), None))]
 
     def is_omitted(self, term: Term) -> bool:
         """Whether an argument is not set, or is set to null, which Terraform takes for the same."""
@@ -110,7 +111,10 @@ class Tracer:
     def _step(self, term: Term, step: Step, planned: Value) -> Term:
         inner = bare(term)
         if isinstance(step, int) and isinstance(inner, Items | Given):
-            return self._element(term, step, planned)
+            # The entry holds the planned value, so no other value can take its id.
+            if (key := (term, step, id(planned))) not in self._elements:
+                self._elements[key] = planned, self._element(term, step, planned)
+            return self._elements[key][1]
         if step == 0 and isinstance(inner, Entries):
             return term  # The JSON form writes a single nested block as an object.
         if isinstance(inner, Items) and len(inner.items) == 1:

@@ -15,7 +15,7 @@ from tfguard.trace.terms import Reference, within
 from tfguard.trace.tracer import Tracer
 
 _FILTERS = frozenset({"executable_users", "family", "filter", "most_recent", "name_regex", "owners"})
-"""Arguments that narrow a look-up. Taking one out is an edit, though the configuration no longer names it."""
+"""Arguments that narrow a search. Taking one out is an edit, though the configuration no longer names it."""
 
 _NAMES = ("id", "arn", "name", "identifier", "bucket", "key", "filename", "path", "secret_id", "function_name")
 """By which a data source finds the object that a resource manages."""
@@ -32,6 +32,8 @@ class Deferral(Struct, frozen=True):
 
 
 class DataSources:
+    """Tells whether a data source was edited since the last apply, and what its read waits for."""
+
     def __init__(self, tracer: Tracer) -> None:
         self._tracer = tracer
         self._plan = tracer.plan
@@ -43,7 +45,7 @@ class DataSources:
         return change is not None and change.actions == ("read",)
 
     def last_result(self, address: Address) -> Value:
-        """What the last apply stored for this look-up, if it then had the same arguments."""
+        """What the last apply stored for this data source, if it then had the same arguments."""
         return self._history[address] if self.edited(address) is False else None
 
     def edited(self, address: Address) -> bool | None:
@@ -66,7 +68,7 @@ class DataSources:
         return is_known(self._tracer.evaluator.value(select(self._tracer.arguments(address), name)))
 
     def another_gave(self, address: Address, stored: Value) -> bool:
-        """Whether the stored value came from a different look-up: one of this type, or any if this one is new."""
+        """Whether the stored value came from a different data source: one of this type, or any if this one is new."""
         givers = self._givers.get(stored, []) if isinstance(stored, str) else []
         rivals = (other for other in givers if other.type == address.type or address not in self._history)
         return address not in givers and any(rivals)
@@ -81,29 +83,29 @@ class DataSources:
 
     def writer(self, reference: Reference) -> str | None:
         """A pending change that may write what this deferred read gives. Read any earlier, the value would be stale."""
-        address, given = reference.address, self._plan.planned(reference.address) or {}
-        names = {value for value in given.values() if isinstance(value, str) and value}
-        searches = not any(isinstance(given.get(name), str) for name in _NAMES)
-        for deferral in self.deferrals(address):
-            for change in (
-                self._plan.current[pending] for pending in deferral.pending if pending in self._plan.current
-            ):
-                before, after = change.before or {}, change.after or {}
-                is_it = not names.isdisjoint(str(side.get(name)) for side in (before, after) for name in _NAMES)
-                if is_it or (searches and address.type.startswith(change.type)):
-                    if not equal(at(before, reference.path), at(after, reference.path)):
-                        return change.address
-                    if reference.path and reference.path[0] not in before and change.actions != ("update",):
-                        return change.address
-                block = self._tracer.configuration.declaration(change.parsed)
-                if (
-                    deferral.block.type == "data"
-                    and "create" in change.actions
-                    and block
-                    and block.nested("provisioner")
-                ):
+        for deferral in self.deferrals(reference.address):
+            changes = (self._plan.current[pending] for pending in deferral.pending if pending in self._plan.current)
+            for change in changes:
+                if self._rewrites(change, reference) or (deferral.block.type == "data" and self._provisions(change)):
                     return change.address
         return None
+
+    def _rewrites(self, change: Change, reference: Reference) -> bool:
+        """Whether the data source may find this very object, whose change reaches the attribute that is read."""
+        given = self._plan.planned(reference.address) or {}
+        before, after = change.before or {}, change.after or {}
+        names = {value for value in given.values() if isinstance(value, str) and value}
+        is_named = not names.isdisjoint(str(side.get(name)) for side in (before, after) for name in _NAMES)
+        searches = not any(isinstance(given.get(name), str) for name in _NAMES)
+        if not is_named and not (searches and reference.address.type.startswith(change.type)):
+            return False
+        if not equal(at(before, reference.path), at(after, reference.path)):
+            return True
+        return bool(reference.path) and reference.path[0] not in before and change.actions != ("update",)
+
+    def _provisions(self, change: Change) -> bool:
+        block = self._tracer.configuration.declaration(change.parsed)
+        return "create" in change.actions and bool(block and block.nested("provisioner"))
 
     def deferrals(self, address: Address) -> list[Deferral]:
         if address.block not in self._deferrals:
@@ -122,18 +124,22 @@ class DataSources:
     def _find_deferrals(self, address: Address) -> Iterator[Deferral]:
         configuration, calls = self._tracer.configuration, calls_of(address.module)
         own = configuration.declaration(address)
-        holders = [
-            (calls[:depth], configuration.block(calls[:depth], "module", name)) for depth, name in enumerate(calls)
-        ]
-        for where, block in (*holders, (calls, own)):
-            for entry in elements(block.expr("depends_on")) if block else ():
-                if block and (pending := self._pending(where, traversal(entry), indirect=block is not own)):
-                    yield Deferral(block, entry, pending)
-        for expr in own.expressions() if own else ():
-            for reference in _references(expr) if own and expr is not own.expr("depends_on") else ():
-                steps = traversal(reference)
-                if own and steps[0] != "module" and (pending := self._pending(calls, steps, indirect=False)):
-                    yield Deferral(own, reference, pending, listed=False)
+        for depth, name in enumerate(calls):
+            if call := configuration.block(calls[:depth], "module", name):
+                yield from self._listed_deferrals(calls[:depth], call)
+        if not own:
+            return
+        yield from self._listed_deferrals(calls, own)
+        arguments = (expr for expr in own.expressions() if expr is not own.expr("depends_on"))
+        for reference in (reference for expr in arguments for reference in _references(expr)):
+            steps = traversal(reference)
+            if steps[0] != "module" and (pending := self._pending(calls, steps, indirect=False)):
+                yield Deferral(own, reference, pending, listed=False)
+
+    def _listed_deferrals(self, calls: tuple[str, ...], block: Block) -> Iterator[Deferral]:
+        for entry in elements(block.expr("depends_on")):
+            if pending := self._pending(calls, traversal(entry), indirect=block.type == "module"):
+                yield Deferral(block, entry, pending)
 
     def _pending(self, calls: tuple[str, ...], steps: tuple[Value, ...], indirect: bool) -> tuple[str, ...]:
         prefix = "".join(f"module.{name}." for name in calls)
