@@ -14,6 +14,7 @@ Number = int | Decimal
 _BITS = 512
 _SAFE_DIGITS = 150
 """A decimal with no more digits comes back unchanged from 512 bits."""
+_LARGEST = 10**_SAFE_DIGITS
 _NUMERAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 
 
@@ -27,6 +28,8 @@ class Narrow(Decimal):
 
 def normal(number: Number) -> Number:
     """A written number, as Terraform holds it."""
+    if isinstance(number, int) and abs(number) < _LARGEST:
+        return Wide(number)
     exact = Decimal(number)
     if abs(exact.adjusted()) > _SAFE_DIGITS or (exact.is_zero() and exact.is_signed()):
         raise Inexact
@@ -91,11 +94,12 @@ def divide(left: Number, right: Number) -> Number:
 def modulo(left: Number, right: Number) -> Number:
     if right == 0:
         return left
-    if not isinstance(left, Wide) and not (isinstance(left, int) and isinstance(right, int)) and not _is_wide(left):
-        raise Inexact
-    result = _calculate(lambda a, b: a - _rounded(b * math.trunc(_rounded(a / b))), left, right)
-    # The result has the precision of the left operand.
-    return result if _is_wide(left) else int(result)
+    if isinstance(left, int) and isinstance(right, int):
+        remainder = abs(left) % abs(right)
+        return type(left)(-remainder if left < 0 else remainder)
+    if not _is_wide(left):
+        raise Inexact  # The result has the precision of the left operand.
+    return _calculate(lambda a, b: a - _rounded(b * math.trunc(_rounded(a / b))), left, right)
 
 
 def negate(number: Number) -> Number:
@@ -110,7 +114,7 @@ def _is_wide(number: Number) -> bool:
 
 def _calculate(operation: Callable[[Fraction, Fraction], Fraction], left: Number, right: Number) -> Number:
     result = operation(binary(left), binary(right))
-    if abs(result) >= 10**_SAFE_DIGITS:
+    if abs(result) >= _LARGEST:
         raise Inexact
     if _is_wide(left) or _is_wide(right):
         return _shortest(_rounded(result))

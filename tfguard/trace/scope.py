@@ -171,7 +171,8 @@ class Scope:
 
     def _resource(self, address: Address) -> Term:
         block = self._configuration.declaration(address)
-        keys = self._plan.instance_keys(address)
+        # Instances that the plan leaves out, as `-target` may, are unknown and not absent.
+        keys = self._plan.instance_keys(address) or (self._keys(block) if block else None) or []
         return _repeated(block, keys, lambda key: Reference(address._replace(key=key)))
 
     def _module(self, name: str) -> Term:
