@@ -237,6 +237,7 @@ def test_history_shows_whether_a_data_source_was_edited(repo):
         ("acme_parameter", {"query": "earlier"}, "genuine"),
         ("acme_parameter", {"region": "west"}, "genuine"),
         ("acme_parameter", {"value": "new", "other_result": "old"}, "genuine"),
+        ("acme_parameter", {"stage": "previous"}, "genuine"),
         ("archive_file", {}, "genuine"),
         ("aws_iam_policy_document", {}, "genuine"),
     ],
@@ -315,6 +316,20 @@ def test_a_providers_upgrade_alone_is_avoidable(repo):
     assert cause.asked.because == f"{PROVIDER} went from 4.1.0 to 5.0.0"
     repo.write({"provider.tf": 'provider "acme" {\n  tier = "standard"\n}\n'})
     assert repo.cause(change).verdict == "unproven"
+
+
+def test_an_upgrade_from_before_the_object_was_declared_is_not_blamed(repo):
+    repo.commit({"main.tf": ""} | lock("4.1.0"))
+    repo.commit(lock("5.0.0"))
+    repo.commit({"main.tf": NEW})
+    assert repo.cause(replaced("old", "new", provider_name=PROVIDER)).verdict == "unproven"
+
+
+def test_another_provider_alias_on_a_data_source_is_an_edit(repo):
+    text = reading("acme_parameter")
+    repo.commit({"main.tf": text})
+    guilty = repo.commit({"main.tf": text.replace("  query", "  provider = acme.other\n  query")})
+    assert repo.blame(repo.cause(RENAME, prior_state=result("acme_parameter"))) == ("genuine", guilty, "main.tf:5")
 
 
 def test_an_edit_beside_a_providers_upgrade_is_genuine(repo):

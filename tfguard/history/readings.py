@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from tfguard.hcl.modules import calls_of
-from tfguard.hcl.syntax import Span
+from tfguard.hcl.syntax import Span, traversal
 from tfguard.history.reach import Definition, Reach
 from tfguard.history.versions import Release, releases_behind
 from tfguard.plan.address import Address, parse_address
@@ -157,6 +157,8 @@ class Reading:
                 parts += [known.value for known in within(term, Known)]
                 parts += [given.value for given in within(term, Given)]
                 parts += [call.function for call in within(term, Apply)]
+        blocks = (item.block for item in self.definitions if item.block and item.block.type == "data")
+        parts += [list(traversal(provider)) for block in blocks if (provider := block.expr("provider"))]
         # git may hold a file with other line endings than the checkout has.
         return value_text(parts).replace("\\r\\n", "\\n")
 

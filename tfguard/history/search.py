@@ -64,7 +64,7 @@ class History:
         self._forcing = forcing
         self._past: Past | None = None
         self._records: dict[Argument, Record] = {}
-        self._upgrades: dict[str, Upgrade | None] = {}
+        self._upgrades: dict[str, tuple[Upgrade, Sources] | None] = {}
 
     def close(self) -> None:
         """Ends git's process. What was not searched by now has an empty record."""
@@ -84,13 +84,17 @@ class History:
                 self.close()
         return self._records[argument]
 
-    def provider_upgrade(self, provider: str) -> Upgrade | None:
-        """The latest in the lock file, if the provider blocks are as they were before it."""
+    def provider_upgrade(self, argument: Argument) -> Upgrade | None:
+        """The latest in the lock file, if the object was declared before it and the provider blocks are as then."""
+        provider = argument.change.provider_name or ""
         if provider not in self._upgrades:
             self._upgrades[provider] = None
             with suppress(TooLong, GitError):
                 self._upgrades[provider] = _provider_upgrade(self._past, provider) if self._past else None
-        return self._upgrades[provider]
+        with suppress(GitError):
+            if self._past and (found := self._upgrades[provider]) and found[1].read(argument):
+                return found[0]
+        return None
 
     @cached_property
     def _git(self) -> Git | None:
@@ -184,7 +188,8 @@ class _Search:
         return all(past.revision(past.head.commit).read(path) is not None for path in files)
 
 
-def _provider_upgrade(past: Past, provider: str) -> Upgrade | None:
+def _provider_upgrade(past: Past, provider: str) -> tuple[Upgrade, Sources] | None:
+    """With the sources as they were before it."""
     today = past.sources(None)
     if not (locked := locked_version(today.tracer.configuration.reader, past.lock_file, provider)):
         return None
@@ -192,9 +197,10 @@ def _provider_upgrade(past: Past, provider: str) -> Upgrade | None:
     for step in past.lock_steps():
         old = locked_version(past.revision(step.before.commit), past.lock_file, provider)
         if old and old[0] != version:
-            if _provider_blocks(past.sources(step.before)) != _provider_blocks(today):
+            before = past.sources(step.before)
+            if _provider_blocks(before) != _provider_blocks(today):
                 return None
-            return Upgrade(provider, old[0], version, Edit(step.commit, _line(span)))
+            return Upgrade(provider, old[0], version, Edit(step.commit, _line(span))), before
     return None
 
 

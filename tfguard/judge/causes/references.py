@@ -69,8 +69,14 @@ def _is_own(name: str, address: Address) -> bool:
 
 
 def _reads_outside(plan: Plan, address: Address) -> bool:
-    """And in the same place as before: another region or project comes from an edit to the provider block."""
     last = plan.snapshot.lookups.get(address) if plan.snapshot else None
-    now = plan.planned(address) or {}
-    moved = last and any(last.get(name) and last[name] != now.get(name) for name in _SCOPES)
-    return not moved and not _FROM_THE_REPOSITORY.fullmatch(address.type)
+    return not _FROM_THE_REPOSITORY.fullmatch(address.type) and _is_same_read(last or {}, plan.planned(address) or {})
+
+
+def _is_same_read(last: dict[str, Value], now: dict[str, Value]) -> bool:
+    """Another region or account comes from an edit to the provider. A value that is gone may be a deleted argument."""
+    if any(value and now.get(name) is None for name, value in last.items()):
+        return False
+    if last.get("arn") and str(last["arn"]).split(":")[:5] != str(now["arn"]).split(":")[:5]:
+        return False
+    return all(last[name] == now[name] for name in _SCOPES if last.get(name))

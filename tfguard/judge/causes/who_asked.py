@@ -95,10 +95,11 @@ class WhoAsked:
         return None if record.edit and record.latest else self._inputs.file_that_fits(reading.argument)
 
     def _by_input(self, cause: Cause, reading: Reading, other: Input) -> Cause:
-        hidden = self._secrets.hides(reading.argument.change, cause.path) or any(
-            map(self._is_secret, reading.variables)
+        hidden = (
+            self._secrets.hides(reading.argument.change, cause.path)
+            or self._secrets.within(list(other.variables.values()))
+            or any(map(self._is_secret, reading.variables))
         )
-        hidden = hidden or self._secrets.within(list(other.variables.values()))
         names = [f"var.{name}" for name in reading.variables if name in other.variables] or ["terraform.workspace"]
         asked = Asked(f"this plan has another value for {' and '.join(names)} than the state was made with")
         return replace(_genuine(cause, asked), mistake=self._mistake(other, hidden))
@@ -110,11 +111,11 @@ class WhoAsked:
             return _other_identifier(cause, *found, certain=record.complete)
         read = (reference.address for reference in reading.references if reference.address.mode == "data")
         edited = {address: self._origins.data_sources.edited(address) for address in read}
-        if sources := references.new_results(self._plan, reading, record, edited):
-            return _new_result(cause, sources)
-        if record.last_edit and record.latest and None in edited.values():
+        # The state does not show every edit, such as another provider alias. A committed one may have been applied.
+        if edited and record.last_edit and record.latest and (None in edited.values() or not record.last_edit.commit):
             return _genuine(cause, wording.of_edit(record.last_edit, path_text(cause.path), from_stored=False))
-        return None
+        sources = references.new_results(self._plan, reading, record, edited)
+        return _new_result(cause, sources) if sources else None
 
     def _by_upgrade(self, cause: Cause, reading: Reading, record: Record) -> Cause | None:
         if cause.policy not in _UNEXPLAINED | _DEFAULTS and cause.verdict is not Verdict.GENUINE:
@@ -123,7 +124,7 @@ class WhoAsked:
             return replace(cause, asked=wording.of_upgrade(record.upgrade, _default_used(reading)))
         if cause.policy not in _UNEXPLAINED | _DEFAULTS or not record.unedited or reading.references:
             return None
-        upgrade = self._history.provider_upgrade(reading.argument.change.provider_name or "")
+        upgrade = self._history.provider_upgrade(reading.argument)
         if not upgrade or not self._is_left_to_provider(reading):
             return None
         if cause.verdict is Verdict.AVOIDABLE:
