@@ -23,7 +23,7 @@ _MOST_WITNESSES = 100
 _LASTING = (("no-op",), ("update",))
 
 
-class Input(Struct, frozen=True):
+class Input(Struct, frozen=True, dict=True):
     """One way to run the plan differently."""
 
     variables: dict[str, Value] = {}
@@ -31,7 +31,7 @@ class Input(Struct, frozen=True):
     file: Path | None = None
     workspace: str | None = None
 
-    @property
+    @cached_property
     def key(self) -> str:
         return value_text([self.variables, self.workspace])
 
@@ -110,6 +110,8 @@ class Inputs:
             yield from (Input(workspace=name) for name in _values_to_try(reading, workspace) if isinstance(name, str))
 
     def _fits(self, other: Input, argument: Argument) -> bool:
+        if self._contradicted.get(other.key):
+            return False
         return self._gives_stored(other, argument) and not self._is_contradicted(other)
 
     def _is_contradicted(self, other: Input) -> bool:

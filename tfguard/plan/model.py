@@ -139,6 +139,8 @@ class Document(Struct, frozen=True):
 
     format_version: str
     terraform_version: str = ""
+    timestamp: str = ""
+    """When the plan was made, to the second. From Terraform 1.5."""
     errored: bool = False
     """A failed plan can still be saved, with the changes found so far."""
     applyable: bool = False
