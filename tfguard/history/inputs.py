@@ -12,8 +12,9 @@ from msgspec import Struct
 from tfguard.hcl.syntax import constant
 from tfguard.history.readings import Argument, Reading, Sources
 from tfguard.history.variable_files import VariableFiles
+from tfguard.plan.address import Address
 from tfguard.plan.model import Change
-from tfguard.plan.values import Value, equal, is_known, value_text
+from tfguard.plan.values import AttributePath, Value, equal, is_known, value_text
 from tfguard.trace.tracer import Tracer
 
 _MOST_GUESSES = 60
@@ -47,6 +48,7 @@ class Inputs:
         self._sources: dict[str, Sources] = {}
         self._contradicted: dict[str, bool] = {}
         self._guesses: set[str] = set()
+        self._fitting_values: dict[tuple[Address, AttributePath, str], Input | None] = {}
 
     def file_that_fits(self, argument: Argument) -> Input | None:
         reading = self._today.read(argument)
@@ -56,13 +58,22 @@ class Inputs:
         return next((other for other in touching if self._fits(other, argument)), None)
 
     def value_that_fits(self, argument: Argument) -> Input | None:
+        """Instances of one block that differ in the same way share one answer."""
         reading = self._today.read(argument)
-        if not reading or reading.gives_stored or not is_known(reading.value):
+        if not reading or not (reading.variables or reading.reads_workspace):
+            return None
+        key = (argument.change.parsed.block, argument.path, value_text([argument.stored, argument.planned]))
+        if key not in self._fitting_values:
+            self._fitting_values[key] = self._first_guess_that_fits(reading)
+        return self._fitting_values[key]
+
+    def _first_guess_that_fits(self, reading: Reading) -> Input | None:
+        if reading.gives_stored or not is_known(reading.value):
             return None
         for other in self._guessed(reading):
             if len(self._guesses) < _MOST_GUESSES:
                 self._guesses.add(other.key)
-            if other.key in self._guesses and self._fits(other, argument):
+            if other.key in self._guesses and self._fits(other, reading.argument):
                 return other
         return None
 
