@@ -21,6 +21,7 @@ _MOST_GUESSES = 60
 _MOST_LITERALS = 12
 _MOST_NODES = 200
 _MOST_WITNESSES = 100
+_INSTANCE_KEY = re.compile(r'\[(\d+|".*?")\]')
 _LASTING = (("no-op",), ("update",))
 
 
@@ -142,7 +143,8 @@ class Inputs:
     def _witnesses(self) -> list[Argument]:
         """Arguments that pass through an input and are as the state holds them, of one instance of each block."""
         lasting = (change for change in self._plan.current.values() if change.actions in _LASTING or change.replaces)
-        changes = {change.parsed.block: change for change in lasting}
+        # Parsing every address of a large plan would take longer than all the rest.
+        changes = {_INSTANCE_KEY.sub("", change.address): change for change in lasting}
         found = []
         for change in islice(changes.values(), _MOST_WITNESSES):
             for name in self._today.tracer.argument_names(change.parsed) or []:
