@@ -169,3 +169,24 @@ def test_nothing_is_written_if_space_runs_out(tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         signal.signal(signal.SIGXFSZ, handler)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"one.tf": "1"}
+
+
+@pytest.mark.parametrize("can_put_back", [True, False])
+def test_a_write_that_fails_half_way_says_what_is_on_disk(tmp_path, monkeypatch, can_put_back):
+    first, second, rename, calls = tmp_path / "a.tf", tmp_path / "b.tf", Path.replace, []
+    for file in (first, second):
+        file.write_bytes(b"old")
+
+    def failing(source, target):
+        calls.append(target)
+        if len(calls) == 2 or (len(calls) > 2 and not can_put_back):
+            raise OSError(16, "Device or resource busy")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "replace", failing)
+    with pytest.raises(TfguardError, match="Nothing was written" if can_put_back else r"not be put back: \S+a\.tf"):
+        write_all({first: b"new", second: b"new"}, {first: b"old", second: b"old"})
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {
+        "a.tf": b"old" if can_put_back else b"new",
+        "b.tf": b"old",
+    }

@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from tests.gate.plans import replacement, save_stack
 from tests.support.project import Project
 from tests.support.stories import CASE_BLIND, pet
 from tests.support.tools import TFGUARD, require
@@ -205,12 +206,29 @@ def test_no_verify_needs_no_binary_and_says_what_it_is(project):
     assert project.read("main.tf") == CORE
 
 
-def test_harden_creates_first_where_the_replacement_is_real(project):
-    key = 'resource "tls_private_key" "k" {\n  algorithm = "ECDSA"\n}\n'
-    project.write({"main.tf": key}).init().apply().edit("main.tf", "ECDSA", "ED25519")
-    assert project.tfguard("fix", "--harden", "--write").returncode == 1
-    assert "create_before_destroy = true" in project.read("main.tf")
-    assert project.tfguard("fix", "--harden").stdout == ""
+def test_harden_creates_first_where_the_replacement_is_real(tmp_path):
+    stored, planned = {"id": "arn", "domain_name": "a.example.com"}, {"domain_name": "b.example.com"}
+    save_stack(tmp_path, replacement("aws_acm_certificate.c", stored, planned, [["domain_name"]]))
+    (tmp_path / "main.tf").write_text('resource "aws_acm_certificate" "c" {\n  domain_name = "b.example.com"\n}\n')
+    command = [TFGUARD, "fix", "--harden", "--plan=plan.json", "--no-verify"]
+    assert subprocess.run([*command, "--write"], cwd=tmp_path, capture_output=True).returncode == 1
+    assert "create_before_destroy = true" in (tmp_path / "main.tf").read_text()
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).stdout == b""
+
+
+def test_a_policy_cannot_get_a_silencing_edit_past_an_unproven_verdict(project):
+    policy = """
+    "Doubts every prefix."
+    from tfguard.policy import Ignore, Remedy, SetValue, Wrap
+
+    def explain(difference):
+        path, stored = difference.path, difference.stored
+        edits = (Ignore(path), SetValue(path, stored), Wrap(path, "replace", ("edge", stored)))
+        return difference.unproven("may differ", *(Remedy("mend it", (edit,)) for edit in edits))
+    """
+    project.write({"main.tf": CORE, "own/doubt.py": policy}).init().apply().edit("main.tf", "Core", "edge")
+    result = project.tfguard("fix", env={"TFGUARD_POLICIES": str(project.directory / "own")})
+    assert (result.returncode, result.stdout, "random_pet.a: unproven" in result.stderr) == (1, "", True)
 
 
 def test_autofix_writes_only_what_hides_nothing(project):

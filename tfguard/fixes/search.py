@@ -141,8 +141,10 @@ class Search:
 
     def _plainly_to_blame(self, run: PlanRun, groups: list[list[Choice]], harm: Harm) -> dict[Choice, str]:
         """An edit for an object that fails to plan, or the only edit that a harmed block reads."""
-        current = run.plan.current if run.plan else {}
-        by_block = {str(current[name].parsed.block) if name in current else name: why for name, why in harm.items()}
+        known = self._baseline.plan.current | (run.plan.current if run.plan else {})
+        by_block = {str(known[name].parsed.block) if name in known else name: why for name, why in harm.items()}
+        if run.errors:
+            by_block |= harm
         suspects: dict[str, list[list[Choice]]] = defaultdict(list)
         for group in groups:
             blocks = {reader.block for choice in group for reader in self._intents.readers(choice)}

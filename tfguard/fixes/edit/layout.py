@@ -63,7 +63,10 @@ def add_to_block(
         for item in block.body.attributes.values()
         if item.span in members and item.span and item.name not in META_ARGUMENTS
     ]
-    anchor = max((span.end for span in plain), default=braces.start + 1)
+    leading = [
+        item.span for item in block.body.attributes.values() if item.span in members and item.name != "depends_on"
+    ]
+    anchor = max((span.end for span in plain or leading if span), default=braces.start + 1)
     yield insert(braces, _end_of_line(braces, anchor), new_arguments)
     yield insert(braces, _end_of_line(braces, last), new_block)
 

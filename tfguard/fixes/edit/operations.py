@@ -63,6 +63,11 @@ class AddBlock(Struct, frozen=True):
         rest = re.compile(rb"[^\r\n]*").match(block.file.data, block.end)
         return cls(block.file, rest.end() if rest else block.end, text)
 
+    @classmethod
+    def at_end(cls, file: File, block: str) -> "AddBlock":
+        gap = "\n" if file.data.endswith(b"\n") else "\n\n"
+        return cls(file, len(file.data), f"{gap}{block}\n")
+
 
 class IgnoreInSettings(Struct, frozen=True):
     """For a block in a downloaded module."""

@@ -203,9 +203,9 @@ class Candidates:
         address, path = assessment.change.parsed, edit.path
         term, planned = self._term(assessment, cause, path), at(cause.after, path)
         if edit.value is None:
-            # An input that the caller passes goes first: the module's own line serves other calls too.
-            if address.module and masking:
-                yield from corrections(self._tracer, address, term, planned, None)
+            # An input is set to null first: the line that passes it on serves other calls and workspaces too.
+            if masking and any(via.name and via.name.startswith("var.") for via in way(term)):
+                yield from reversed(corrections(self._tracer, address, term, planned, None))
             yield from remove_argument(self._term(assessment, cause, path[:-1]), path[-1])
             return
         found = corrections(self._tracer, address, term, planned, edit.value)

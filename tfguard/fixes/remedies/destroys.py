@@ -4,11 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from functools import cached_property
+from pathlib import Path
 
 from tfguard.fixes.edit.literals import literal
-from tfguard.fixes.edit.operations import AddItem, Operations, editable
+from tfguard.fixes.edit.operations import AddBlock, AddItem, Operations, editable
 from tfguard.fixes.remedies.candidate import Candidate
 from tfguard.fixes.remedies.moving import Mover
+from tfguard.fixes.remedies.past_blocks import PastBlocks
 from tfguard.fixes.remedies.restating import corrections
 from tfguard.fixes.remedies.rewriting import written_as
 from tfguard.fixes.verify.comparison import state_address
@@ -33,6 +35,7 @@ class Destroys:
         self._mover = mover
         self._kept = kept
         self._taken: set[Change] = set()
+        self._past: dict[Path, PastBlocks] = {}
 
     def candidates(self, assessment: Assessment) -> Iterator[Candidate]:
         change, successor = assessment.change, assessment.successor
@@ -49,6 +52,7 @@ class Destroys:
         for guess in guesses:
             yield from self._mover.candidates(change, guess.parsed, guessed=True)
         if not successor:  # What takes its place could not be made while the object holds its name.
+            yield from self._restored(change.parsed)
             yield from self._forgotten(change)
 
     def _guesses(self, old: Change) -> list[Change]:
@@ -113,6 +117,21 @@ class Destroys:
     def _last_index(self, address: Address) -> int:
         keys = (change.parsed.key for change in self._by_block[address.block] if state_address(change) in self._kept)
         return max((key for key in keys if isinstance(key, int)), default=0)
+
+    def _restored(self, address: Address) -> Iterator[Candidate]:
+        """A resource block that is gone, as the repository last had it."""
+        module = self._review.configuration.module(calls_of(address.module))
+        files = [file for file in module.files if file.home and not file.is_json] if module else []
+        if self._review.configuration.declaration(address) or not files or not files[0].home:
+            return
+        folder = files[0].home.parent
+        if folder not in self._past:
+            self._past[folder] = PastBlocks(folder)
+        found = self._past[folder].find("resource", address.type, address.name)
+        if found and not self._review.secrets.within(found[1]):
+            file = next((file for file in files if file.path.name == found[0]), files[0])
+            summary = f"put its block back, as {found[0]} last had it"
+            yield Candidate(summary, (AddBlock.at_end(file, found[1]),), masking=True, from_state=True)
 
     def _forgotten(self, change: Change) -> Iterator[Candidate]:
         """A `removed` block names a whole resource that is no longer declared, so one instance is moved out first."""

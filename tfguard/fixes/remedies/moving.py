@@ -93,10 +93,7 @@ class Mover:
         plain = [file for file in own if not file.is_json and not is_override(file)]
         file = min(plain, key=lambda file: file.path.name != "main.tf", default=None)
         file = file or (self._own_file((), own[0]) if own else None)
-        if file is None:
-            return None
-        gap = "\n" if file.data.endswith(b"\n") else "\n\n"
-        return AddBlock(file, len(file.data), f"{gap}{text}\n")
+        return AddBlock.at_end(file, text) if file else None
 
     def _own_file(self, calls: tuple[str, ...], beside: File) -> File:
         if calls not in self._new_files:

@@ -79,14 +79,15 @@ class Intents:
             wraps = all(
                 isinstance(operation, Surround | IgnorePath | IgnoreInSettings) for operation in candidate.operations
             )
-            if reader.block in reindexed or (in_own_argument and wraps) or reader.names[:1] == ("lifecycle",):
+            shifts_back = reader.block in reindexed and reader.block in self._unwanted_blocks
+            if shifts_back or (in_own_argument and wraps) or reader.names[:1] == ("lifecycle",):
                 continue
             unseen = (
                 address for address in self._unseen_by(reader) if not (in_own_argument and address == own.address)
             )
             if address := next(unseen, None):
                 return f"{address} reads the same text, and no plan shows what the edit would do there"
-            if not in_own_argument and self._changes_in_every_instance(reader):
+            if not (in_own_argument or reader.block in reindexed) and self._changes_in_every_instance(reader):
                 return f"the patch would also undo or alter the change to {reader.block}"
         return None
 
@@ -216,6 +217,10 @@ class Intents:
         }
         others = (item for item in self._review.assessments if item.change.address in roots or item.root in roots)
         return [*self._kept.values(), *others]
+
+    @cached_property
+    def _unwanted_blocks(self) -> set[str]:
+        return {str(item.change.parsed.block) for item in self._unwanted}
 
     @cached_property
     def _claimed(self) -> dict[str, set[AttributePath]]:

@@ -54,6 +54,8 @@ class OtherStacks:
     @cached_property
     def _other_variable_files(self) -> list[str]:
         files = dict.fromkeys(other for file in self._stack.var_files for other in self._alternatives(file.resolve()))
+        if not self._stack.var_files:
+            files = dict.fromkeys(filter(self._needs_a_flag, [*self._own.glob("*"), *self._own.glob("[!.]*/*")]))
         return [f"runs with {relative(file, self._own)}" for file in files]
 
     def _alternatives(self, file: Path) -> Iterator[Path]:
@@ -64,9 +66,18 @@ class OtherStacks:
             beside += [file.parent.parent / name / file.name for name in Reader().names(file.parent.parent)]
         names = set(_ASSIGNED.findall(_text(file)))
         for other in beside:
-            automatic = other.parent == self._own and re.search(r"^terraform\.tfvars|\.auto\.tfvars", other.name)
-            if other not in loaded and not automatic and not names.isdisjoint(_ASSIGNED.findall(_text(other))):
+            if other not in loaded and self._needs_a_flag(other) and names & set(_ASSIGNED.findall(_text(other))):
                 yield other
+
+    def _needs_a_flag(self, file: Path) -> bool:
+        """Whether it is a variable file that a run of this stack reads only when told to."""
+        if not file.name.endswith(_VARIABLES) or re.search(
+            "example|sample|template|tests/|backend", relative(file, self._own)
+        ):
+            return False
+        if file.parent == self._own:
+            return not re.search(r"^terraform\.tfvars|\.auto\.tfvars", file.name)
+        return not any(name.endswith(_CONFIGURATION) for name in Reader().names(file.parent))
 
     @cached_property
     def _workspaces(self) -> list[str]:

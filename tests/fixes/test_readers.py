@@ -1,0 +1,115 @@
+"""What reads a piece of text: inside the configuration, and in other stacks."""
+
+import pytest
+
+from tfguard.fixes.remedies.list_order import old_order
+from tfguard.fixes.verify.other_stacks import OtherStacks
+from tfguard.fixes.verify.references import References
+from tfguard.hcl.modules import Configuration
+from tfguard.hcl.syntax import Span
+from tfguard.terraform.stack import Stack
+
+EDITED = 'locals {\n all = { web = ["HERE", "x"], db = "y" }\n}\n'
+INNER = 'variable "in" {}\nresource "a" "inner" { v = var.in.web }\noutput "out" { value = var.in }\n'
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if text.startswith("-> "):
+            (folder / name).symlink_to(text.removeprefix("-> "))
+        else:
+            (folder / name).write_text(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "readers"),
+    [
+        ('resource "a" "b" { v = local.all.web[0] }', {"a.b v"}),
+        ('resource "a" "b" { v = [local.all.web[1], local.all.db] }', set()),
+        ('resource "a" "b" { v = local.all[var.key] }', {"a.b v"}),
+        ('resource "a" "b" { v = var.map[local.all.web[0]] }', {"a.b v"}),
+        ('resource "a" "b" { v = [for x in var.list : x if x == local.all.web[0]] }', {"a.b v"}),
+        ('resource "a" "b" { v = "%{if local.all.web[0] == "a"}on%{endif}" }', {"a.b v"}),
+        ('resource "a" "b" { count = local.all.web[0] == "a" ? 1 : 0 }', {"a.b count"}),
+        ('resource "a" "b" {\n for_each = local.all\n v = each.value\n w = each.key\n}', {"a.b count", "a.b v"}),
+        ('resource "a" "b" {\n dynamic "rule" {\n for_each = local.all.web\n content {}\n }\n}', {"a.b rule"}),
+        (
+            'resource "a" "b" {\n provisioner "local-exec" { c = local.all.web[0] }\n}',
+            {"a.b provisioner.c"},
+        ),
+        ('provider "a" { region = local.all.web[0] }', {"provider.a region"}),
+        ('data "a" "d" { v = local.all.web }\noutput "o" { value = data.a.d.id }', {"output.o "}),
+        ('locals {\n two = { a = local.all, b = 1 }\n}\noutput "o" { value = [local.two.b, local.two.a.db] }', set()),
+        ('locals {\n two = merge(local.all, {})\n}\noutput "o" { value = local.two.db }', {"output.o "}),
+        (
+            'module "m" {\n source = "./inner"\n count = 1\n in = local.all\n}\noutput "o" { value = module.m[0].out.web }',
+            {"module.m.a.inner v", "output.o "},
+        ),
+    ],
+)
+def test_the_arguments_that_an_edit_reaches(tmp_path, text, readers):
+    write(tmp_path, {"main.tf": f"{EDITED}{text}\n", "inner/main.tf": INNER})
+    configuration = Configuration(None, tmp_path, tmp_path / ".terraform", "terraform")
+    references, start = References(configuration), EDITED.index("HERE")
+    found = references.readers(references.at(Span(configuration.module(()).files[0], start, start + 4)))
+    assert {f"{reader.block} {'.'.join(reader.names)}" for reader in found} == readers
+
+
+CALL = 'module "m" { source = "../modules/m" }'
+STATE = '{"resources": [{"instances": []}]}'
+
+
+@pytest.mark.parametrize(
+    ("files", "edited", "others"),
+    [
+        ({}, "modules/m/main.tf", ()),
+        ({"prod/main.tf": CALL}, "modules/m/main.tf", ("prod",)),
+        ({"prod/main.tf": CALL}, "dev/main.tf", ()),
+        ({"prod/a.tf.json": '{"module": {"m": {"source": "../modules/m/"}}}'}, "modules/m/main.tf", ("prod",)),
+        ({"outer/main.tf": CALL, "prod/main.tf": 'module "o" { source = "../outer" }'}, "modules/m/main.tf", ("prod",)),
+        ({"modules/m/examples/one/main.tf": 'module "m" { source = "../.." }'}, "modules/m/main.tf", ()),
+        ({"prod/main.tf": "-> ../dev/main.tf"}, "dev/main.tf", ("prod",)),
+        ({"all/a.tf": "", "dev/a.tf": "-> ../all/a.tf", "prod/a.tf": "-> ../all/a.tf"}, "all/a.tf", ("prod",)),
+        ({"prod/terragrunt.hcl": 'source = "../modules//m"'}, "modules/m/main.tf", ("prod",)),
+        ({"prod/terragrunt.hcl": 'source = "${get_repo_root()}/modules//m"'}, "modules/m/main.tf", ("prod",)),
+        (
+            {"prod/terragrunt.hcl": 'path = "../m.hcl"', "m.hcl": 'source = "${local.top}//modules/m"'},
+            "modules/m/main.tf",
+            ("prod",),
+        ),
+        ({"prod/terragrunt.hcl": 'source = "git::https://example.test/r//modules/m?ref=v1"'}, "modules/m/main.tf", ()),
+        ({"dev/terraform.tfstate.d/prod/terraform.tfstate": STATE}, "dev/main.tf", ("workspace prod",)),
+        ({"dev/terraform.tfstate.d/prod/terraform.tfstate": STATE}, "dev/own.tfvars", ()),
+        ({"dev/prod.tfvars": "size = 2"}, "dev/main.tf", ("runs with prod.tfvars",)),
+        ({"dev/secrets.tfvars": "token = 2"}, "dev/main.tf", ()),
+        ({"common.tfvars": "a = 1", "prod/main.tf": ""}, "common.tfvars", ("prod",)),
+    ],
+)
+def test_the_others_who_read_a_file(tmp_path, files, edited, others):
+    write(
+        tmp_path, {".git/HEAD": "", "dev/main.tf": CALL, "dev/own.tfvars": "size = 1", "modules/m/main.tf": ""} | files
+    )
+    folder = tmp_path / "dev"
+    stack = Stack(folder, (), "default", folder / ".terraform", (folder / "own.tfvars",), "terraform")
+    assert OtherStacks(stack, may_ask=False).reading(tmp_path / edited) == others
+
+
+@pytest.mark.parametrize(
+    ("stored", "listed", "restored"),
+    [
+        ("ab", "ba", "ab"),
+        ("ab", "nab", "abn"),
+        ("abc", "anbc", "abcn"),
+        ("abc", "nmabc", "abcnm"),
+        ("abc", "cbna", "abcn"),
+        ("abc", "bcn", "nbc"),
+        ("abc", "bc", None),
+    ],
+)
+def test_the_old_order_with_new_items_last(stored, listed, restored):
+    shifts = {
+        old: listed.index(item) for old, item in enumerate(stored) if item in listed and listed.index(item) != old
+    }
+    order = old_order(shifts, len(listed))
+    assert (order and "".join(listed[index] for index in order)) == restored

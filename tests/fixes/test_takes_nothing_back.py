@@ -1,0 +1,102 @@
+"""Over generated configurations: applying the patched one gives every other object what the user's own would.
+
+The oracle is a real apply of each, which also shows the values that no plan does.
+"""
+
+import random
+
+import pytest
+
+from tests.support.stories import Story, pet, staged
+
+SOURCES = [
+    ('locals {\n team = "Core"\n}\n', "local.team"),
+    ('variable "team" {\n default = "Core"\n}\n', "var.team"),
+    ('locals {\n all = { team = "Core", other = "x" }\n}\n', "local.all.team"),
+    ('locals {\n teams = ["Core", "x"]\n}\n', "local.teams[0]"),
+]
+STEPS = [
+    '"a-${%s}"',
+    "strrev(%s)",
+    '(substr(sha1(%s), 0, 3) == "688" ? "" : "on")',
+    'join("-", [for part in [%s] : part])',
+    "{ key = %s }.key",
+    '"${%s}${substr(timestamp(), 0, 0)}"',
+]
+READERS = [
+    'resource "terraform_data" "reader" {\n input = %s\n}\n',
+    'resource "terraform_data" "reader" {\n input = { inner = [%s, substr(uuid(), 0, 0)] }\n}\n',
+    'resource "terraform_data" "reader" {\n count = length(regexall("[A-Z]", %s))\n}\n',
+    'module "inner" {\n source = "./inner"\n value = %s\n}\n',
+]
+INNER = {"inner/main.tf": 'variable "value" {}\nresource "terraform_data" "reader" {\n input = var.value\n}\n'}
+
+
+def generated(chance):
+    """A respelling that would replace one object, in text that something else reads too."""
+    text, value = chance.choice(SOURCES)
+    reader = chance.choice(READERS)
+    text += pet("feared", f"prefix = {value}")
+    for number in range(chance.randrange(3)):
+        # The number of instances must be known in a plan.
+        step = chance.choice(STEPS[:-1] if "count" in reader else STEPS)
+        text += f"locals {{\n step{number} = {step % value}\n}}\n"
+        value = f"local.step{number}"
+    return Story(text + reader % value, {"Core": "core"}, None, INNER)
+
+
+def readers(project):
+    return {address: values["input"] for address, values in project.state().items() if ".reader" in address}
+
+
+@pytest.mark.parametrize(("seed", "options"), [(1, ()), (2, ("--keep=*.feared",))])
+def test_every_other_change_is_still_made(tmp_path, seed, options):
+    chance = random.Random(seed)
+    project = staged(tmp_path / "stack", {f"case{number}": generated(chance) for number in range(12)})
+    state, before = project.read("terraform.tfstate"), project.state()
+    wanted = readers(project.apply())
+
+    result = project.write({"terraform.tfstate": state}).tfguard("fix", "--write", *options)
+    after = project.apply().state()
+    assert readers(project) == wanted, result.stderr
+    assert [address for address in before if ".feared" in address and after[address] != before[address]] == []
+
+
+def test_text_that_is_read_outside_a_target_is_left_alone(tmp_path):
+    text = SOURCES[0][0] + pet("feared", "prefix = local.team") + READERS[0] % "local.team"
+    project = staged(tmp_path / "stack", {"one": Story(text, {"Core": "core"}, None)})
+    project.tfguard("fix", "--write", "--", "-target=module.one.random_pet.feared", check=True)
+    assert 'team = "core"' in project.read("one/main.tf")
+
+
+@pytest.mark.parametrize("reader", ["local.hosts[0]", "tls_cert_request.c.dns_names[0]"])
+def test_an_order_that_an_output_reads_is_not_put_back(project, reader):
+    main = f"""
+    locals {{ hosts = ["blue.example.com", "green.example.com"] }}
+    resource "tls_private_key" "k" {{ algorithm = "ED25519" }}
+    resource "tls_cert_request" "c" {{
+      private_key_pem = tls_private_key.k.private_key_pem
+      dns_names       = local.hosts
+    }}
+    output "live" {{ value = {reader} }}
+    """
+    project.write({"main.tf": main}).init().apply()
+    project.edit("main.tf", '"blue.example.com", "green.example.com"', '"green.example.com", "blue.example.com"')
+    project.tfguard("fix", "--write")
+    assert (
+        '"blue.example.com" -> "green.example.com"'
+        in project.terraform("plan", "-no-color").stdout.partition("Outputs:")[2]
+    )
+
+
+def test_a_module_that_another_stack_calls_gets_no_value_and_no_unasked_edit(tmp_path):
+    project = staged(tmp_path / "dev", {"shared": Story(pet("a", 'prefix = "Core"'), {"Core": "core"}, None)})
+    project.write({"../.git/HEAD": "", "../prod/main.tf": 'module "m" {\n  source = "../dev/shared"\n}\n'})
+    edited = project.read("shared/main.tf")
+    assert project.tfguard("apply", "-auto-approve", env={"TFGUARD_AUTOFIX": "1"}).returncode == 1
+    assert project.read("shared/main.tf") == edited
+    result = project.tfguard("fix", "--write")
+    assert ("Core" in project.read("shared/main.tf"), "also read by prod" in " ".join(result.stderr.split())) == (
+        False,
+        True,
+    )
