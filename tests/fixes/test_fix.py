@@ -227,7 +227,7 @@ def test_a_policy_cannot_get_a_silencing_edit_past_an_unproven_verdict(project):
         return difference.unproven("may differ", *(Remedy("mend it", (edit,)) for edit in edits))
     """
     project.write({"main.tf": CORE, "own/doubt.py": policy}).init().apply().edit("main.tf", "Core", "edge")
-    result = project.tfguard("fix", env={"TFGUARD_POLICIES": str(project.directory / "own")})
+    result = project.tfguard("fix", env={"TFGUARD_POLICY_DIR": str(project.directory / "own")})
     assert (result.returncode, result.stdout, "random_pet.a: unproven" in result.stderr) == (1, "", True)
 
 

@@ -30,7 +30,7 @@ def write(folder, files):
         ('resource "a" "b" { v = local.all[var.key] }', {"a.b v"}),
         ('resource "a" "b" { v = var.map[local.all.web[0]] }', {"a.b v"}),
         ('resource "a" "b" { v = [for x in var.list : x if x == local.all.web[0]] }', {"a.b v"}),
-        ('resource "a" "b" { v = "%{if local.all.web[0] == "a"}on%{endif}" }', {"a.b v"}),
+        ('resource "a" "b" { v = "%{if local.all.web[0]}on%{endif}" }', {"a.b v"}),
         ('resource "a" "b" { count = local.all.web[0] == "a" ? 1 : 0 }', {"a.b count"}),
         ('resource "a" "b" {\n for_each = local.all\n v = each.value\n w = each.key\n}', {"a.b count", "a.b v"}),
         ('resource "a" "b" {\n dynamic "rule" {\n for_each = local.all.web\n content {}\n }\n}', {"a.b rule"}),

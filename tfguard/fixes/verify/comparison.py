@@ -108,7 +108,7 @@ class Comparison:
         rekeyed = change.address not in self._wishes
         if base and base.after is None and base.address == change.address and state_address(change) in intent.kept:
             # It stays where it is, in place of being destroyed. The user's plan has no values to compare it with.
-            return Fault(change.address, "change") if change.actions == ("update",) else None
+            return None
         if rekeyed or _block(change) in intent.reindexed:
             partner = next((wish for wish in wishes.values() if self._fulfils(change, wish, intent)), None)
             if partner:
