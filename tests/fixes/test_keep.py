@@ -151,3 +151,9 @@ def test_a_deleted_block_comes_back_from_the_history(project):
     before = project.read("main.tf")
     project.write({"main.tf": pet("a")}).tfguard("fix", "--write", "--keep=random_pet.b", check=True)
     assert project.read("main.tf") == before
+
+
+def test_a_value_from_a_flag_is_not_overwritten_in_the_text(project):
+    project.write({"main.tf": 'variable "env" {}\n' + pet("a", "prefix = var.env")}).init().apply("-var=env=dev")
+    result = project.tfguard("fix", "--keep=random_pet.a", "--", "-var=env=test", check=True)
+    assert ("ignore_changes = [prefix]" in result.stdout, "dev" in result.stdout) == (True, False)

@@ -43,7 +43,8 @@ def write(folder, files):
         ('locals {\n two = { a = local.all, b = 1 }\n}\noutput "o" { value = [local.two.b, local.two.a.db] }', set()),
         ('locals {\n two = merge(local.all, {})\n}\noutput "o" { value = local.two.db }', {"output.o "}),
         (
-            'module "m" {\n source = "./inner"\n count = 1\n in = local.all\n}\noutput "o" { value = module.m[0].out.web }',
+            'module "m" {\n source = "./inner"\n count = 1\n in = local.all\n}\n'
+            'output "o" { value = module.m[0].out.web }',
             {"module.m.a.inner v", "output.o "},
         ),
     ],

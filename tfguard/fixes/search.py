@@ -8,6 +8,7 @@ choice of its own. The search ends with the first plan that does neither.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from tfguard.errors import TfguardError
 from tfguard.fixes.edit.operations import Operation, Operations
 from tfguard.fixes.edit.patch import patch_of
 from tfguard.fixes.edit.splicing import overlapping
@@ -121,9 +122,19 @@ class Search:
         harm = self._harm(run, choices)
         if harm and not self._has_control and not any(error.address for error in run.errors):
             # It may be the copy's doing and not the patch's.
-            self._comparison, self._has_control = Comparison(self._planner.control(), self._baseline.plan), True
+            self._compare_with(self._planner.control())
             harm = self._harm(run, choices)
         return run, harm
+
+    def _compare_with(self, control: Plan) -> None:
+        """An unpatched copy must remove the same objects, or any patch would seem to keep them."""
+        removed = {state_address(change) for change in control.changes if not change.keeps_object}
+        if address := next((address for address in self.choices if address not in removed), None):
+            raise TfguardError(
+                f"no patch can be verified, as an unpatched copy does not remove {address}. "
+                "Plan again, or give the flags that the plan was made with after --."
+            )
+        self._comparison, self._has_control = Comparison(control, self._baseline.plan), True
 
     def _harm(self, run: PlanRun, choices: Sequence[Choice]) -> Harm:
         if run.errors or not run.plan:

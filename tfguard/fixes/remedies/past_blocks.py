@@ -1,12 +1,12 @@
 """Finds a block that was deleted, in the repository's history."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from tfguard.hcl.native import parse_native
 from tfguard.hcl.syntax import File
-from tfguard.workdir.git import Git, GitError
+from tfguard.workdir.git import Git, GitError, Objects
 from tfguard.workdir.repository import relative, repository_root
 
 _MOST_COMMITS = 20
@@ -37,7 +37,7 @@ class PastBlocks:
 
 def _past_files(git: Git, folder: str) -> Iterator[File]:
     """Each version once, the newest first."""
-    path = f":(literal){folder}/"
+    path = "." if folder == "." else f":(literal){folder}/"
     commits = git.run("rev-list", f"--max-count={_MOST_COMMITS}", "HEAD", "--", path).decode().split()
     names: dict[str, str] = {}
     for commit in commits:
@@ -45,5 +45,6 @@ def _past_files(git: Git, folder: str) -> Iterator[File]:
             about, _, name = entry.partition("\t")
             if name.endswith((".tf", ".tofu")) and "override" not in name:
                 names.setdefault(about.split()[-1], name)
-    for name, data in zip(names.values(), git.objects(list(names)), strict=True):
-        yield File(Path(name), data or b"", None)
+    with closing(Objects(git)) as objects:
+        for blob, name in names.items():
+            yield File(Path(name), objects.read(blob, "blob") or b"", None)

@@ -10,7 +10,7 @@ from tfguard.hcl.modules import calls_of
 from tfguard.hcl.syntax import Expr
 from tfguard.plan.address import Address, Key
 from tfguard.plan.values import Value, value_text
-from tfguard.trace.terms import Term
+from tfguard.trace.terms import Given, Term, within
 from tfguard.trace.tracer import Tracer
 
 _LONGEST_LITERAL = 500
@@ -25,6 +25,9 @@ def corrections(tracer: Tracer, address: Address, term: Term, planned: Value, wa
 def overwrites(tracer: Tracer, address: Address, term: Term, wanted: Value) -> Iterator[Operations]:
     """A literal in place of an expression; then the same for one instance, whose siblings keep the expression."""
     if len(value_text(wanted)) > _LONGEST_LITERAL:
+        return
+    # A value from a flag or the environment may differ in each run, and other runs may be for other states.
+    if any(tracer.written(given) is None for given in within(term, Given)):
         return
     places = sites(term, tracer.configuration.directory)[:3]
     yield from filter(None, (overwrite(site, wanted) for site in places))

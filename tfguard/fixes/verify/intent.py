@@ -10,6 +10,7 @@ from tfguard.fixes.edit.operations import (
     IgnoreInSettings,
     IgnorePath,
     Operation,
+    Operations,
     SetLifecycle,
     Surround,
     place_of,
@@ -38,7 +39,8 @@ class Intents:
         self._review = review
         self._kept = {state_address(item.change): item for item in kept}
         self._verifying = verifying
-        self._readers: dict[int, tuple[Candidate, set[Reader]]] = {}
+        self._readers: dict[int, tuple[Operations, set[Reader]]] = {}
+        """By the identity of an edit, which many objects may share."""
         self._unseen: dict[Reader, list[str]] = {}
         self._changing: dict[Reader, bool] = {}
 
@@ -97,13 +99,14 @@ class Intents:
     def _readers_of(self, choice: Choice, candidate: Candidate) -> set[Reader]:
         if candidate.keeps_values or not candidate.operations:
             return set()
-        if id(candidate) not in self._readers:
-            edited = [place for operation in candidate.operations for place in self._edited_by(operation)]
+        operations = candidate.operations
+        if id(operations) not in self._readers:
+            edited = [place for operation in operations for place in self._edited_by(operation)]
             readers = self._references.readers(edited, same_length=candidate.reorders)
-            settings = (item for item in candidate.operations if isinstance(item, IgnoreInSettings))
+            settings = (item for item in operations if isinstance(item, IgnoreInSettings))
             readers |= {Reader(item.address, _names_in(item.entry)) for item in settings}
-            self._readers[id(candidate)] = candidate, readers | self._readers_of_order(choice, candidate)
-        return self._readers[id(candidate)][1]
+            self._readers[id(operations)] = operations, readers
+        return self._readers[id(operations)][1] | self._readers_of_order(choice, candidate)
 
     def _edited_by(self, operation: Operation) -> Iterable[tuple[Argument, Steps]]:
         match operation:
