@@ -245,6 +245,8 @@ def setproduct(*factors: Typed) -> Typed:
 
 def set_operation(combine: Callable[..., set[Hashable]], *sets: Sequence) -> Typed:
     element = unify(items.element for items in sets if items or items.element != ANY)
+    if element == ANY and any(items.element != ANY for items in sets):
+        raise Inexact
     sets = tuple(convert(items, set_of(element)) for items in sets)
     by_content = {content(item): item for items in sets for item in items}
     return make_set((by_content[key] for key in combine(*(set(items.positions) for items in sets))), element)

@@ -27,7 +27,7 @@ def convert(value: Typed, type: Type) -> Typed:
     """The very same object if it has the type already."""
     if isinstance(value, Failure):
         raise Invalid
-    if value is UNKNOWN or type == ANY or type_of(value) == type:
+    if value is UNKNOWN or type.kind == "any" or type_of(value) == type:
         return value
     if isinstance(value, Null):
         return _null(value, type)

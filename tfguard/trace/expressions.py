@@ -32,7 +32,7 @@ from tfguard.trace.terms import (
     unconverted,
     within,
 )
-from tfguard.trace.types import ANY, MAPPINGS, PRIMITIVES, SEQUENCES, UNSURE, Invalid, list_of
+from tfguard.trace.types import ANY, IN_DOUBT, MAPPINGS, PRIMITIVES, SEQUENCES, UNSURE, Invalid, Type, list_of
 from tfguard.trace.values import Failure, Null
 
 _TEMPLATE_FUNCTIONS = ("templatefile", "templatestring")
@@ -60,16 +60,9 @@ class Expressions:
         self._traced: dict[Hashable, Term] = {}
 
     def term(self, expr: Expr, bindings: Bindings) -> Term:
-        if isinstance(expr, syntax.Text | syntax.Literal):
-            return self.once(
-                expr, lambda: Via(Known(expr.value, expr), expr if isinstance(expr, syntax.Literal) else None)
-            )
-
-        def build() -> Term:
-            inner = self._term(expr, bindings)
-            return inner if inner is MISSING else Via(inner, expr)
-
-        return self.once(expr, build) if expr.names.isdisjoint(bindings) else build()
+        if not expr.names.isdisjoint(bindings):
+            return self._placed(expr, bindings)
+        return self._traced.get(expr) or self.once(expr, partial(self._placed, expr, bindings))
 
     def once(self, key: Hashable, build: Callable[[], Term]) -> Term:
         if key not in self._traced:
@@ -81,9 +74,17 @@ class Expressions:
         found = outcome(Constraint, expr, partial(self.term, bindings={}), self._rearranger)
         return found if isinstance(found, Constraint) else None
 
+    def _placed(self, expr: Expr, bindings: Bindings) -> Term:
+        if isinstance(expr, syntax.Text | syntax.Literal):
+            return Via(Known(expr.value, expr), expr if isinstance(expr, syntax.Literal) else None)
+        inner = self._term(expr, bindings)
+        return inner if inner is MISSING else Via(inner, expr)
+
     def _term(self, expr: Expr, bindings: Bindings) -> Term:
         term = partial(self.term, bindings=bindings)
         match expr:
+            case syntax.Call():
+                return self._call(expr, bindings)
             case syntax.Template(parts=[only]) if not isinstance(only, syntax.Text):
                 return term(only)
             case syntax.Template():
@@ -100,8 +101,6 @@ class Expressions:
                 return self._splat(self._operand(expr.target, bindings), expr.keys, bindings)
             case syntax.For():
                 return self._loop(expr, bindings)
-            case syntax.Call():
-                return self._call(expr, bindings)
         return Opaque(tuple(map(term, expr.children())))
 
     def _reference(self, steps: tuple[Step, ...], bindings: Bindings) -> Term | None:
@@ -153,7 +152,10 @@ class Expressions:
         if kind not in ("list", "set", "sequence"):
             return Items(tuple(items))
         if not items:
-            return Items((), "list", UNSURE if keys or kind == "sequence" else self._typed(target).element)
+            element = UNSURE if kind == "sequence" else self._typed(target).element
+            if keys and not _may_have(element, keys[0]):
+                return Opaque((target,))
+            return Items((), "list", UNSURE if keys else element)
         return self._rearranger.converted(Items(tuple(items)), list_of(ANY))
 
     def _splat_of_nothing(self, target: Term) -> Term | None:
@@ -217,3 +219,8 @@ class Expressions:
 def _reads_objects(term: Term) -> bool:
     """Then it may have named another file or template at the last apply, which the trace would not show."""
     return any(within(term, Reference))
+
+
+def _may_have(element: Type, key: Expr) -> bool:
+    """A splat over an empty list still checks its first key against the type of the elements."""
+    return element.kind in ("map", "any", *IN_DOUBT) or syntax.constant(key) in element.names

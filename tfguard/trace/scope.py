@@ -202,7 +202,6 @@ class Scope:
         return Lazy(names, lambda name: self._once(("output", name), partial(output, name)))
 
     def _block(self, block: Block, bindings: Bindings) -> Term:
-        @cache
         def names() -> list[str]:
             nested = (item.written_type for item in block.body.blocks)
             meta = _META_BLOCKS | META_ARGUMENTS if block.labels else _META_BLOCKS

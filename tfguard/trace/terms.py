@@ -186,10 +186,9 @@ def _search(stack: list[Term], kind: type[Kind]) -> Iterator[Kind]:
         seen.add(current)
         if isinstance(current, kind):
             yield current
-        if not _is_wide(current):
-            stack += reversed(current.inputs())
+        if not (isinstance(current, Items | Entries) and _is_wide(current)):
+            stack += current.inputs()[::-1]
             continue
-        assert isinstance(current, _Container)
         if kind not in current.found:
             current.found[kind] = ()  # What a cycle comes back to.
             current.found[kind] = tuple(_search([*reversed(current.inputs())], kind))
@@ -199,5 +198,5 @@ def _search(stack: list[Term], kind: type[Kind]) -> Iterator[Kind]:
                 yield inner
 
 
-def _is_wide(term: Term) -> bool:
-    return len(term.items if isinstance(term, Items) else term.entries if isinstance(term, Entries) else ()) > _WIDE
+def _is_wide(term: Items | Entries) -> bool:
+    return len(term.items if isinstance(term, Items) else term.entries) > _WIDE
