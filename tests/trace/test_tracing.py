@@ -154,7 +154,7 @@ def test_an_argument_that_works_out_to_null_is_omitted(tmp_path, body, omitted):
 
 
 @pytest.mark.parametrize("expression", ['file("a.txt")', 'templatefile("a.txt", {})', 'try(file("no.txt"), "text")'])
-@pytest.mark.parametrize(("timestamp", "expected"), [(NOW, "text")])
+@pytest.mark.parametrize(("timestamp", "expected"), [(NOW, "text"), ("2020-01-01T00:00:00Z", UNKNOWN), ("", UNKNOWN)])
 def test_a_file_counts_only_if_it_is_older_than_the_plan(tmp_path, expression, timestamp, expected):
     tracer, term = traced(tmp_path, expression, files={"a.txt": "text"}, timestamp=timestamp)
     assert tracer.evaluator.value(term) == expected

@@ -75,7 +75,7 @@ class Configuration:
     ) -> None:
         self.workspace = workspace
         self.reader = reader or Reader()
-        self.planned_at = getattr(plan.document, "timestamp", None) if plan else None
+        self.planned_at = plan.document.timestamp if plan else None
         """Empty if the plan does not say; None if these are the sources of no plan."""
         self._without = without
         self.directory = directory

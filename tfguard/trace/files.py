@@ -100,12 +100,11 @@ class Files:
                 yield name
 
     def _check_unchanged(self, path: Path) -> None:
-        changed = self._reader.changed_at(path)
-        downloads = self._configuration.data_dir / "modules"
-        if changed is None or self._configuration.planned_at is None or _normal(path).is_relative_to(downloads):
+        changed, planned = self._reader.changed_at(path), self._configuration.planned_at
+        if changed is None or planned is None or _normal(path).is_relative_to(self._configuration.data_dir / "modules"):
             return
         # The plan gives its time to the second, rounded down.
-        if changed >= datetime.fromisoformat(self._configuration.planned_at).timestamp() + 1:
+        if not planned or changed >= datetime.fromisoformat(planned).timestamp() + 1:
             raise Inexact
 
     def _inside_checkout(self, path: Path) -> bool:
