@@ -30,6 +30,15 @@ STORIES = {
     "dropped_input": Story(
         'module "m" {\n source = "./inner"\n name = "own"\n}\n', {'name = "own"': ""}, ['name   = "own"'], NAMED
     ),
+    "dropped_attribute": Story(
+        'module "m" {\n source = "./inner"\n pet = { words = 3, joiner = "_" }\n}\n',
+        {"words = 3, ": ""},
+        ['{ joiner = "_", words = 3 }'],
+        {
+            "inner/main.tf": 'variable "pet" { type = object({ words = optional(number, 2), joiner = string }) }\n'
+            + pet("this", "length = var.pet.words", "separator = var.pet.joiner")
+        },
+    ),
     "cascade": Story(
         pet("a", 'prefix = "old"') + pet("b", "prefix = random_pet.a.id"), NEW, ['"old"', "prefix = random_pet.a.id"]
     ),
@@ -37,7 +46,9 @@ STORIES = {
         pet("a", 'prefix = sensitive("hunter-2027")'), {"2027": "2028"}, ["2028", "ignore_changes = [prefix]"]
     ),
     "renamed_and_edited": Story(
-        pet("a", 'prefix = "same"', "length = 2"), {'"a"': '"b"'}, ["from = random_pet.a\n  to   = random_pet.b"]
+        'resource "random_string" "a" {\n length = 8\n keepers = { name = "orders" }\n}\n',
+        {'"a"': '"b"', "8": "9"},
+        ["length  = 8", "from = random_string.a\n  to   = random_string.b"],
     ),
     "switched_off": Story(
         'module "m" {\n source = "./inner"\n create = true\n}\n', {"true": "false"}, ["create = true"], SWITCHED

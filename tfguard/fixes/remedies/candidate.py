@@ -37,6 +37,8 @@ class Choice(Struct, eq=False):
     cause: Cause | None = None
     failure: str = ""
     """Why the last candidate was given up."""
+    forcing: AttributePath = ()
+    """The forcing path that `path` lies in."""
 
     @property
     def current(self) -> Candidate:

@@ -11,7 +11,7 @@ from tfguard.fixes.remedies.candidate import Candidate, Choice
 from tfguard.fixes.remedies.count_to_for_each import Rekeyer
 from tfguard.fixes.remedies.destroys import Destroys
 from tfguard.fixes.remedies.ignoring import ignore_entries
-from tfguard.fixes.remedies.keeping import as_unwanted
+from tfguard.fixes.remedies.keeping import as_unwanted, forcing_path
 from tfguard.fixes.remedies.list_order import ListOrder
 from tfguard.fixes.remedies.moving import Mover
 from tfguard.fixes.remedies.restating import corrections, overwrites
@@ -88,6 +88,7 @@ class Candidates:
     def _choice(self, assessment: Assessment, causes: list[Cause], keeping: bool) -> Choice:
         last = causes[-1]
         choice = Choice(state_address(assessment.change), last.path, [], last)
+        choice.forcing = forcing_path(assessment.change, last.path)
         if keeping and (obstacle := self._obstacle(causes)):
             choice.failure = obstacle
             return choice

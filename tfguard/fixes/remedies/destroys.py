@@ -9,10 +9,10 @@ from pathlib import Path
 from tfguard.fixes.edit.literals import literal
 from tfguard.fixes.edit.operations import AddBlock, AddItem, Operations, editable
 from tfguard.fixes.remedies.candidate import Candidate
+from tfguard.fixes.remedies.inputs import written_as
 from tfguard.fixes.remedies.moving import Mover
 from tfguard.fixes.remedies.past_blocks import PastBlocks
 from tfguard.fixes.remedies.restating import corrections
-from tfguard.fixes.remedies.rewriting import written_as
 from tfguard.fixes.verify.comparison import state_address
 from tfguard.hcl.modules import calls_of
 from tfguard.hcl.syntax import Block, Call, Expr, Tuple, traversal

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tfguard.fixes.edit.literals import code, literal
 from tfguard.fixes.edit.operations import Operations, Surround
+from tfguard.fixes.remedies.inputs import state_missing
 from tfguard.fixes.remedies.rewriting import Rewriter, overwrite
 from tfguard.fixes.remedies.wrapping import instance_test, sites
 from tfguard.hcl.modules import calls_of
@@ -19,7 +20,10 @@ _LONGEST_LITERAL = 500
 def corrections(tracer: Tracer, address: Address, term: Term, planned: Value, wanted: Value) -> list[Operations]:
     """Where the value is written; and, if that is a default, in the module call or variable file that lacks it."""
     rewriters = (Rewriter(tracer), Rewriter(tracer, inputs_of=address.module))
-    return [edit for rewriter in rewriters if (edit := rewriter.rewrite(term, planned, wanted))]
+    found = [edit for rewriter in rewriters if (edit := rewriter.rewrite(term, planned, wanted))]
+    if wanted is not None:
+        found += state_missing(tracer, address, term, wanted)
+    return list(dict.fromkeys(found))
 
 
 def overwrites(tracer: Tracer, address: Address, term: Term, wanted: Value) -> Iterator[Operations]:

@@ -203,15 +203,6 @@ def refer_to(term: Term, attribute: str) -> Iterator[Operations]:
             return
 
 
-def written_as(tracer: Tracer, term: Term) -> Expr | None:
-    """The expression at which a value starts, also in a variable file or a default."""
-    inner = bare(term)
-    if isinstance(inner, Apply) and len(inner.arguments) >= 1 and inner.function in ("toset", "tolist", "convert"):
-        return written_as(tracer, inner.arguments[0])
-    place = tracer.written(inner) if isinstance(inner, Given) else term
-    return _source(place) if place else None
-
-
 def _is_constant(expr: Expr) -> bool:
     return all(isinstance(node, Literal | Text | Template | Tuple | Object) for node in expr.walk())
 

@@ -54,7 +54,7 @@ class Intents:
             if any(isinstance(operation, SetLifecycle) for operation in candidate.operations):
                 created_first.add(choice.address)
                 continue
-            claimed[choice.address].update(filter(None, (self._claim(choice), *candidate.paths)))
+            claimed[choice.address].update(filter(None, (choice.forcing, *candidate.paths)))
             for reader in self.readers(choice):
                 edited[reader.block].add(reader.names)
         for choice in {choice.current.operations: choice for choice in choices if choice.current.reorders}.values():
@@ -65,7 +65,7 @@ class Intents:
             edited=edited,
             followers=self._followers,
             reindexed=reindexed,
-            successors={state_address(it.change): it.successor.address for it in self._unwanted if it.successor},
+            successors={address: successor.address for address, successor in self._successors.items()},
             created_first=created_first,
             is_respelling=self._is_respelling,
         )
@@ -74,7 +74,7 @@ class Intents:
         """Why the candidate might take back a change that a plan of the patch would not show."""
         readers = self._readers_of(choice, candidate)
         reindexed = self._counted_over(readers) if candidate.reorders else set()
-        own = self._changes[choice.address]
+        own = self._successors.get(choice.address) or self._changes[choice.address]
         for reader in sorted(readers):
             in_own_argument = reader.block == str(own.parsed.block) and overlap(reader.names, names_of(choice.path))
             # A function around an argument, or ignore_changes, treats its other instances as it treats this one.
@@ -198,9 +198,6 @@ class Intents:
         instances = self._instances.get(block)
         return bool(instances) and not (keyed and any(change.parsed.keys for change in instances or ()))
 
-    def _claim(self, choice: Choice) -> AttributePath:
-        return forcing_path(self._changes[choice.address], choice.path)
-
     def _is_respelling(self, change: Change, path: AttributePath) -> bool:
         if change.before is None or not path:
             return False
@@ -220,6 +217,10 @@ class Intents:
         }
         others = (item for item in self._review.assessments if item.change.address in roots or item.root in roots)
         return [*self._kept.values(), *others]
+
+    @cached_property
+    def _successors(self) -> dict[str, Change]:
+        return {state_address(item.change): item.successor for item in self._unwanted if item.successor}
 
     @cached_property
     def _unwanted_blocks(self) -> set[str]:
