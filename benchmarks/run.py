@@ -19,6 +19,7 @@ from history import history
 from inputs import AWS, SIZES, pet
 from measuring import Job, in_turn, output
 from shapes import PER_INSTANCE
+from slow_cloud import fixing_in_a_slow_cloud
 
 HERE = Path(__file__).resolve().parent
 DENY_REPLACEMENTS = """package main
@@ -34,9 +35,8 @@ FORMATS = ("text", "json", "json-patch", "markdown", "sarif", "github", "gitlab"
 
 
 def main() -> None:
-    tables = {
-        table.__name__: table for table in (against_conftest, against_terraform, fixing, growth, formats, history)
-    }
+    in_order = (against_conftest, against_terraform, fixing, fixing_in_a_slow_cloud, growth, formats, history)
+    tables = {table.__name__: table for table in in_order}
     chosen = sys.argv[1:] or list(tables)
     if not set(chosen) <= tables.keys():
         raise SystemExit(f"The tables are: {', '.join(tables)}.")
