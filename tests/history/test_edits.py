@@ -249,6 +249,17 @@ def test_a_saved_plan_shows_a_new_result_from_outside(repo, type, last, verdict)
     assert repo.cause(RENAME, prior_state=result(type), snapshot=snapshot).verdict == verdict
 
 
+@pytest.mark.parametrize(("stage", "verdict"), [("previous", "genuine"), ("current", "avoidable")])
+def test_an_argument_taken_out_of_a_data_source_is_an_edit_until_it_is_applied(repo, stage, verdict):
+    edited = reading("acme_parameter")
+    repo.commit({"main.tf": edited.replace("  query", '  stage = "previous"\n  query')})
+    repo.commit({"main.tf": edited})
+    stored = {parse_address("data.acme_parameter.x"): {"query": "base", "value": "old", "stage": stage}}
+    snapshot = Snapshot("lineage", 1, stored, {}, {}, {})
+    cause = repo.cause(RENAME, prior_state=result("acme_parameter", stage="current"), snapshot=snapshot)
+    assert cause.verdict == verdict
+
+
 TEAM = unchanged("acme_team.t", {"id": "7410", "slug": "core", "parent_id": "12", "host": "w", "reader_host": "r"})
 
 
@@ -266,6 +277,21 @@ def test_another_identifier_of_the_same_object_is_avoidable_unless_someone_chose
     repo.commit(referring("id"))
     repo.commit(referring("slug"))
     assert repo.cause(change, TEAM).verdict == "genuine"
+
+
+def test_the_object_referred_to_settles_what_a_policy_only_doubts(repo):
+    link, own_id = "https://www.googleapis.com/compute/v1/projects/shop/global/networks/a", "projects/730114826590"
+    values = {"id": f"{own_id}/global/networks/a", "self_link": link}
+    subnet = box("network = google_compute_network.a.id", type="google_compute_subnetwork")
+    changes = (
+        replaced(link, values["id"], "google_compute_subnetwork.a", "network"),
+        unchanged("google_compute_network.a", values),
+    )
+    repo.write({"main.tf": subnet + box(type="google_compute_network")})
+    assert repo.cause(*changes).verdict == "unproven"
+    repo.commit({})
+    cause = repo.cause(*changes)
+    assert (cause.verdict, cause.remedies[0].edits[0].attribute) == ("avoidable", "self_link")
 
 
 @pytest.mark.parametrize(("attribute", "stored", "planned"), [("reader_host", "w", "r"), ("id", "12", "7410")])

@@ -43,10 +43,10 @@ def test_signs_and_their_look_alikes(example, verdict, name):
     assert (found, {cause.policy for cause in causes if cause.verdict is found}) == (verdict, {name})
 
 
-def test_a_taint_blames_no_argument_that_is_null_or_ignored_and_what_follows_it_is_routine(repo):
-    lines = ("zone = null", 'image = "new"', "lifecycle {", "  ignore_changes = [image]", "}")
+def test_a_taint_blames_no_argument_that_is_null_empty_or_ignored_and_what_follows_it_is_routine(repo):
+    lines = ("zone = null", "groups = []", 'image = "new"', "lifecycle {", "  ignore_changes = [image]", "}")
     repo.write({"main.tf": box(*lines) + box("name = acme_box.a.id", name="b")})
-    before = {"id": "box-1", "zone": "west", "image": "old"}
+    before = {"id": "box-1", "zone": "west", "groups": ["default"], "image": "old"}
     tainted = replacement("acme_box.a", before, {"image": "new"}, None, action_reason="replace_because_tainted")
     follower = replacement("acme_box.b", {"id": "box-2", "name": "box-1"}, {})
     found = repo.review(tainted, follower).assessments

@@ -135,6 +135,11 @@ class Reading:
     def references(self) -> list[Reference]:
         return list(within(self.term, Reference))
 
+    @property
+    def data_source_arguments(self) -> frozenset[tuple[Address, str]]:
+        read = {item.address for item in self.references if item.address.mode == "data"}
+        return frozenset((address, name) for address in read for name in self.tracer.argument_names(address) or ())
+
     @cached_property
     def named_terms(self) -> list[tuple[str, Term]]:
         """Its own, and the arguments of each data source that it reads."""

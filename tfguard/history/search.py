@@ -12,6 +12,7 @@ from tfguard.history.past import Past, Step, TooLong
 from tfguard.history.readings import Argument, Reading, Sources
 from tfguard.history.variable_files import VariableFiles
 from tfguard.history.versions import locked_version
+from tfguard.plan.address import Address
 from tfguard.plan.values import is_known
 from tfguard.workdir.git import Git, GitError
 from tfguard.workdir.repository import repository_root
@@ -38,6 +39,8 @@ class Record(Struct):
     """It changed the argument away from the stored value."""
     last_edit: Edit | None = None
     """It gave the argument what it asks for today, whatever that was before."""
+    dropped: frozenset[tuple[Address, str]] = frozenset()
+    """The arguments that `last_edit` took out of data sources. In the state they look like results."""
     upgrade: Upgrade | None = None
     """The latest of a downloaded module that the value passes through, unless `last_edit` came later."""
     latest: bool = False
@@ -164,6 +167,7 @@ class _Search:
                 return
         if before.meaning != today.meaning and (after := self._after(step)) and after.meaning == today.meaning:
             self._record.last_edit = self._edit(step, before, after)
+            self._record.dropped = before.data_source_arguments - after.data_source_arguments
 
     def _edit(self, step: Step, before: Reading, after: Reading) -> Edit:
         line = changed_line(before, after, self._today) or self._changed_data_file(step, before)

@@ -49,10 +49,10 @@ def annotate(change: Change, block: Block | None, causes: list[Cause]) -> list[C
         path_text(tuple(step for step in path if isinstance(step, str))) for path in ignored_paths(block) if path
     ]
     first, *rest = causes
-    if ignored and first.path:
+    editable = block is None or block.span is None or block.span.file.home is not None
+    if editable and ignored and first.path:
         note = f"; ignore_changes lists {', '.join(ignored)}, which does not stop this"
         first = replace(first, explanation=first.explanation + note, plain=first.plain and first.plain + note)
-    editable = block is None or block.span is None or block.span.file.home is not None
     if editable and worst(cause.verdict for cause in causes) is Verdict.GENUINE and not is_rerun(change.type):
         if holds_data(change.type):
             advice = "back up its data first; `lifecycle { prevent_destroy = true }` guards it afterwards"

@@ -10,7 +10,7 @@ from tfguard.judge.causes.stored_values import StoredValues
 from tfguard.judge.moves.pairs import Moves
 from tfguard.plan.address import Address
 from tfguard.plan.model import Change
-from tfguard.plan.values import AttributePath, Value, at, equal, is_known, put
+from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_empty, is_known, put
 from tfguard.policy import Lookup, Origin, Policy
 from tfguard.trace.functions import VOLATILE
 from tfguard.trace.terms import Apply, Reference, Term, within
@@ -45,7 +45,8 @@ class Origins:
 
     def _origin(self, change: Change, before: Value, after: Value, path: AttributePath) -> Origin:
         term, planned = self.term(change, after, path), at(after, path)
-        if self.tracer.is_omitted(term):
+        # Modules pass an empty default for what their caller leaves out, and providers fill that in as they do null.
+        if self.tracer.is_omitted(term) or (planned is UNKNOWN and is_empty(self.tracer.evaluator.value(term))):
             return Origin(omitted=True)
         functions = frozenset(call.function for call in within(term, Apply)) & VOLATILE
         references = {ref.address: ref for ref in within(term, Reference) if ref.address.mode == "data"}

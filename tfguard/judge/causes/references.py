@@ -57,6 +57,16 @@ def new_results(plan: Plan, reading: Reading, record: Record, edited: dict[Addre
     return addresses if all(_reads_outside(plan, address) for address in addresses) else []
 
 
+def still_holds_dropped(plan: Plan, record: Record) -> bool:
+    """Whether a data source was last read with an argument that an edit has since taken out."""
+    last = plan.snapshot.lookups if plan.snapshot else {}
+    return any(
+        not equal(at(last[address], (name,)), at(plan.planned(address), (name,)))
+        for address, name in record.dropped
+        if address in last
+    )
+
+
 def only_formats(address: Address) -> bool:
     """Whether the data source's result is just its arguments in another form."""
     return address.type.endswith(("_policy_document", "cloudinit_config")) or address.type == "google_iam_policy"

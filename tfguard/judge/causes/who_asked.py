@@ -105,15 +105,21 @@ class WhoAsked:
         return replace(_genuine(cause, asked), mistake=self._mistake(other, hidden))
 
     def _by_reference(self, cause: Cause, reading: Reading, record: Record) -> Cause | None:
-        if cause.policy not in ("changed", "newest-lookup", "own-id"):
-            return None
-        if not reading.gives_stored and (found := references.other_identifier(self._plan, reading)):
+        unexplained = cause.policy in ("changed", "newest-lookup", "own-id")
+        # The object that is referred to may settle what a policy could only doubt.
+        doubted = cause.verdict is Verdict.UNPROVEN and is_known(cause.planned) and record.complete
+        found = None if reading.gives_stored else references.other_identifier(self._plan, reading)
+        if found and (unexplained or doubted):
             return _other_identifier(cause, *found, certain=record.complete)
+        if not unexplained:
+            return None
         read = (reference.address for reference in reading.references if reference.address.mode == "data")
         edited = {address: self._origins.data_sources.edited(address) for address in read}
         # The state does not show every edit, such as another provider alias. A committed one may have been applied.
-        if edited and record.last_edit and record.latest and (None in edited.values() or not record.last_edit.commit):
-            return _genuine(cause, wording.of_edit(record.last_edit, path_text(cause.path), from_stored=False))
+        if edited and (edit := record.last_edit):
+            unapplied = record.latest and (None in edited.values() or not edit.commit)
+            if unapplied or references.still_holds_dropped(self._plan, record):
+                return _genuine(cause, wording.of_edit(edit, path_text(cause.path), from_stored=False))
         sources = references.new_results(self._plan, reading, record, edited)
         return _new_result(cause, sources) if sources else None
 
