@@ -7,6 +7,7 @@ from tfguard.fixes.verify.other_stacks import OtherStacks
 from tfguard.fixes.verify.references import References
 from tfguard.hcl.modules import Configuration
 from tfguard.hcl.syntax import Span
+from tfguard.plan.address import parse_address
 from tfguard.terraform.stack import Stack
 
 EDITED = 'locals {\n all = { web = ["HERE", "x"], db = "y" }\n}\n'
@@ -55,6 +56,23 @@ def test_the_arguments_that_an_edit_reaches(tmp_path, text, readers):
     references, start = References(configuration), EDITED.index("HERE")
     found = references.readers(references.at(Span(configuration.module(()).files[0], start, start + 4)))
     assert {f"{reader.block} {'.'.join(reader.names)}" for reader in found} == readers
+
+
+@pytest.mark.parametrize(
+    ("value", "picks"),
+    [
+        ("a.many[0].id", True),
+        ("element(a.many[*].id, 0)", True),
+        ("(a.many[*].id)[1]", True),
+        ("local.ids[0]", True),
+        ("local.ids", False),
+        ("a.many[var.index].id", False),
+    ],
+)
+def test_who_picks_an_instance_by_a_fixed_index(tmp_path, value, picks):
+    write(tmp_path, {"main.tf": f'locals {{ ids = a.many[*].id }}\noutput "o" {{ value = {value} }}\n'})
+    references = References(Configuration(None, tmp_path, tmp_path / ".terraform", "terraform"))
+    assert bool(references.readers_by_index(parse_address("a.many[1]"))) == picks
 
 
 CALL = 'module "m" { source = "../modules/m" }'

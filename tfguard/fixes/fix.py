@@ -158,21 +158,19 @@ def _shown_edits(review: Review, search: Search, base: Path) -> Iterator[ShownEd
         spans = [span for span in map(place_of, operations) if span and span.file.home]
         first = max(spans, key=lambda span: span.end > span.start, default=None)
         place = f"{relative(first.file.home, base)}:{first.line}" if first and first.file.home else ".tfguard.hcl"
-        notes = list(reach.notes(group[0], len(addresses), spans))
-        if others := search.screening.others(candidate):
-            notes.append(f"is in text that is also read by {listed(others)}; plan there too before you merge it")
+        notes = reach.notes(group[0], len(addresses), spans, search.screening.others(candidate))
         yield ShownEdit(addresses, review.secrets.scrub(candidate.summary), candidate.masking, place, "; ".join(notes))
 
 
 class _Reach:
-    """Says what else in this stack gets an edit."""
+    """Says what else gets an edit."""
 
     def __init__(self, review: Review) -> None:
         self._review = review
         self._instances = Counter(change.parsed.block for change in review.plan.current.values())
         self._calls = Counter(module.folder for calls, module in review.configuration.walk() if calls)
 
-    def notes(self, choice: Choice, objects: int, spans: list[Span]) -> Iterator[str]:
+    def notes(self, choice: Choice, objects: int, spans: list[Span], stacks: tuple[str, ...]) -> Iterator[str]:
         """Each completes "the edit …"."""
         block, operations = parse_address(choice.address).block, choice.current.operations
         declaration = self._review.configuration.declaration(block)
@@ -180,7 +178,9 @@ class _Reach:
         in_block = any(own and span.file is own.file and own.start <= span.start < own.end for span in spans)
         if (in_block or not spans) and choice.path and (others := self._instances[block] - objects) > 0:
             yield f"also reaches {counted(others, 'other instance')} of this block"
-        if calls := max((self._calls[span.file.path.parent] for span in spans), default=0):
+        if stacks:
+            yield f"is in text that is also read by {listed(stacks)}, so plan there too before you merge it"
+        elif calls := max((self._calls[span.file.path.parent] for span in spans), default=0):
             here = f"{counted(calls - 1, 'other call')} here and " if calls > 1 else ""
             yield f"is in a module, so it reaches {here}any other stack that calls it"
             if any(isinstance(item, Splice) and item.text.startswith("for_each") for item in operations):

@@ -1,5 +1,6 @@
 """Turns the remedies of each cause into candidate edits, best first."""
 
+import re
 from collections.abc import Iterator, Set
 from functools import cached_property
 from itertools import chain, product
@@ -170,7 +171,7 @@ class Candidates:
         # A policy of the user's cannot make an edit safe to write unasked by leaving out `masking`.
         pins = cause.verdict is not Verdict.SPURIOUS and any(isinstance(edit, SetValue) for edit in remedy.edits)
         masking = remedy.masking or (pins and cause.policy not in self._built_in)
-        from_state = any(isinstance(edit, SetValue) for edit in remedy.edits)
+        from_state = any(_quotes_the_state(edit, cause) for edit in remedy.edits)
         for parts in product(*(list(self._edits(assessment, cause, edit, masking)) for edit in remedy.edits)):
             if operations := tuple(chain.from_iterable(parts)):
                 yield Candidate(remedy.summary, operations, masking, _keeps_values(remedy), from_state, paths=paths)
@@ -293,6 +294,14 @@ class Candidates:
 
 def _keeps_values(remedy: Remedy) -> bool:
     return all(isinstance(edit, NarrowDependsOn | Move) for edit in remedy.edits)
+
+
+def _quotes_the_state(edit: Edit, cause: Cause) -> bool:
+    """A function's argument such as "/" or a line break is true of any stack, and a word of the value is not."""
+    if isinstance(edit, Wrap):
+        words = re.findall(r"\w{3,}", " ".join(map(str, edit.arguments)))
+        return any(word in str(cause.stored) for word in words)
+    return isinstance(edit, SetValue)
 
 
 def _paths_of(remedy: Remedy) -> tuple[AttributePath, ...]:

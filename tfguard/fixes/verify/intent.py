@@ -127,9 +127,9 @@ class Intents:
         if change is None or choice.address in self._kept:
             return set()
         if candidate.reorders:
-            return self._references.readers_of_part(change.parsed, None)
+            return self._references.readers_by_index(change.parsed)
         if cause and cause.verdict is Verdict.SPURIOUS and isinstance(cause.planned, list):
-            return self._references.readers_of_part(change.parsed, str(cause.path[0]))
+            return self._references.readers_of_attribute(change.parsed, str(cause.path[0]))
         return set()
 
     def _counted_over(self, readers: Set[Reader]) -> set[str]:

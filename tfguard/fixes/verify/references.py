@@ -7,7 +7,7 @@ import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -19,6 +19,9 @@ from tfguard.plan.values import Value
 Names = tuple[str, ...]
 Steps = tuple[Value, ...]
 """A path into a value. None stands for any key."""
+
+Takes = Literal["all", "length", "item"]
+"""What is used of a list: all of it, only its length, or the item at a fixed index."""
 
 REPETITION = ("count",)
 """How a `Reader` names both `count` and `for_each`."""
@@ -64,8 +67,7 @@ class _Use(NamedTuple):
     """Where it stands inside the argument's object or list."""
     direct: bool
     """It is the whole value there."""
-    counted: bool
-    """Only its length is taken."""
+    takes: Takes
 
 
 class References:
@@ -104,13 +106,31 @@ class References:
         """Through locals, variables, modules and data sources. With `same_length`, `length()` reads nothing."""
         return self._spread([item for argument, steps in edited for item in self._fed(argument, steps)], same_length)
 
-    def readers_of_part(self, address: Address, step: str | None) -> set[Reader]:
-        """Of one attribute of an object. With None, those that pick an instance by a fixed index."""
-        calls, fed = calls_of(address.module), list[Reader | Source]()
-        for use in self._uses.get((calls, (address.type, address.name)), ()):
-            if step in use.steps[:2] if step else use.steps and isinstance(use.steps[0], int):
-                fed += self._fed(use.argument, use.position)
-        return self._spread(fed, same_length=False)
+    def readers_of_attribute(self, address: Address, attribute: str) -> set[Reader]:
+        """Those that name this attribute of the object."""
+        uses = self._uses.get((calls_of(address.module), (address.type, address.name)), ())
+        return self.readers((use.argument, use.position) for use in uses if attribute in use.steps[:2])
+
+    def readers_by_index(self, address: Address) -> set[Reader]:
+        """Those that pick one of the object's counted siblings by a fixed index, also out of a list made of them."""
+        calls = calls_of(address.module)
+        counted = [depth for depth, call in enumerate(address.module) if isinstance(call.key, int)]
+        todo = [Source(calls[:depth], ("module", calls[depth])) for depth in counted]
+        if isinstance(address.key, int):
+            todo.append(Source(calls, (address.type, address.name)))
+        seen, picking = set(todo), list[_Use]()
+        while todo:
+            source = todo.pop()
+            for use in self._uses.get((source.calls, source.name), ()):
+                if not _overlap(use.steps, source.steps):
+                    continue
+                if use.takes == "item" or any(isinstance(step, int) for step in use.steps[len(source.steps) :]):
+                    picking.append(use)
+                    continue
+                fed = {item for item in self._fed(use.argument, use.position) if isinstance(item, Source)}
+                todo += fed - seen
+                seen |= fed
+        return self.readers((use.argument, use.position) for use in picking)
 
     def followers(self, addresses: Iterable[Address]) -> set[str]:
         """The blocks and outputs that refer to these resources, directly or through others."""
@@ -126,7 +146,7 @@ class References:
             if isinstance(item, Reader):
                 continue
             for use in self._uses.get((item.calls, item.name), ()):
-                if _overlap(use.steps, item.steps) and not (same_length and use.counted):
+                if _overlap(use.steps, item.steps) and not (same_length and use.takes == "length"):
                     rest = item.steps[len(use.steps) :] if use.direct else ()
                     todo += self._fed(use.argument, (*use.position, *rest)[:20], through_objects)
         return {item for item in seen if isinstance(item, Reader)}
@@ -172,12 +192,12 @@ class References:
     def _index_attribute(self, attribute: Attribute, argument: Argument) -> None:
         if attribute.span and attribute.span.file.home:
             self._attributes[_file_of(attribute.span)].append((attribute.span, attribute, argument))
-        for steps, position, direct, counted in _references(attribute.expr):
+        for steps, position, direct, takes in _references(attribute.expr):
             length = 3 if steps[0] in ("data", "ephemeral") else 2
             name = steps[:length]
             if name == ("each", "value") and argument.block:
                 name = ("each", argument.block.type, *argument.block.labels)
-            self._uses[argument.calls, name].append(_Use(argument, steps[length:], position, direct, counted))
+            self._uses[argument.calls, name].append(_Use(argument, steps[length:], position, direct, takes))
 
 
 def _fed_in_block(
@@ -198,10 +218,10 @@ def _fed_in_block(
 
 
 def _references(
-    expr: Expr, position: Steps = (), direct: bool = True, counted: bool = False
-) -> Iterator[tuple[Steps, Steps, bool, bool]]:
+    expr: Expr, position: Steps = (), direct: bool = True, takes: Takes = "all"
+) -> Iterator[tuple[Steps, Steps, bool, Takes]]:
     if steps := traversal(expr):
-        yield steps, position, direct, counted
+        yield steps, position, direct, takes
         while isinstance(expr, Access):
             yield from _references(expr.key, position, direct=False)
             expr = expr.target
@@ -210,7 +230,18 @@ def _references(
             yield from _references(part, (*position, key))
     else:
         for child in expr.children():
-            yield from _references(child, position, False, isinstance(expr, Call) and expr.name == "length")
+            yield from _references(child, position, False, _taken_by(expr, takes))
+
+
+def _taken_by(expr: Expr, outer: Takes) -> Takes:
+    """What an expression takes of the values inside it."""
+    if isinstance(expr, Call) and expr.name == "length":
+        return "length"
+    if isinstance(expr, Call) and expr.name in ("element", "slice") and len(expr.arguments) > 1:
+        return "item" if constant(expr.arguments[1]) is not None else "all"
+    if isinstance(expr, Access) and isinstance(constant(expr.key), int):
+        return "item"
+    return "item" if outer == "item" else "all"
 
 
 def _parts(expr: Expr) -> list[tuple[Value, Expr]]:
