@@ -11,7 +11,7 @@ from msgspec import Struct
 from tfguard.hcl.reader import Reader
 from tfguard.history.commits import MOST_COMMITS, Commit, commits_touching, renames
 from tfguard.history.readings import Argument, Reading, Sources, is_written_as
-from tfguard.history.revisions import PastConfiguration, Revision, Store
+from tfguard.history.revisions import UNIT_FILE, PastConfiguration, Revision, Store
 from tfguard.history.variable_files import VariableFiles
 from tfguard.history.versions import LOCK_FILE
 from tfguard.trace.tracer import Tracer
@@ -229,7 +229,7 @@ class _Tracked(Reader):
         self._head = past.revision(past.head.commit)
 
     def read(self, path: Path) -> bytes | None:
-        untracked = ".tfvars" in path.name and self._head.read(path) is None
+        untracked = (".tfvars" in path.name or path.name == UNIT_FILE) and self._head.read(path) is None
         return None if untracked else super().read(path)
 
 

@@ -2,12 +2,16 @@
 
 import os
 import re
+from functools import cached_property, partial
 from pathlib import Path
 
 from tfguard.hcl.modules import Configuration, Module
 from tfguard.hcl.reader import Reader
-from tfguard.hcl.syntax import Body, File
+from tfguard.hcl.syntax import Attribute, Body, File, Object, constant
 from tfguard.workdir.git import Git, GitError, Objects
+from tfguard.workdir.repository import terragrunt_copy, unit_folder
+
+UNIT_FILE = "terragrunt.hcl"
 
 _LINK = b"120000"
 _FILE = b"100"
@@ -99,3 +103,22 @@ class PastConfiguration(Configuration):
         if present and present.folder.is_relative_to(self.data_dir):
             return present
         return super().module(calls)
+
+    @cached_property
+    def variable_files(self) -> list[Body]:
+        """Terragrunt hands a unit's `inputs` over as TF_VAR_ variables, so every file has a later word."""
+        files = super().variable_files
+        if not terragrunt_copy(self._today.directory):
+            return files
+        units = map(self.reader.parse, self._read([unit_folder(self._today.directory) / UNIT_FILE]))
+        return [*files, *(_inputs(unit) for unit in units if unit)]
+
+
+def _inputs(unit: Body) -> Body:
+    """Those that the unit itself writes out. What it merges or includes has no history here."""
+    inputs = unit.attributes.get("inputs")
+    items = inputs.expr.items if inputs and isinstance(inputs.expr, Object) else ()
+    values = {name: value for key, value in items if isinstance(name := constant(key), str)}
+    return Body(
+        {name: Attribute(name, value.span, partial(values.__getitem__, name)) for name, value in values.items()}, ()
+    )
