@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from tfguard.findings.finding import Finding
 from tfguard.fixes.edit.diff import patch_base, render_diff
-from tfguard.fixes.edit.operations import IgnoreInSettings, Operations, Splice, place_of
+from tfguard.fixes.edit.operations import IgnoreInSettings, Operations, Splice, Surround, place_of
 from tfguard.fixes.edit.patch import Patch, patch_of
 from tfguard.fixes.edit.secret_lines import Exposure
 from tfguard.fixes.remedies.candidate import Choice
@@ -176,7 +176,9 @@ class _Reach:
         declaration = self._review.configuration.declaration(block)
         own = declaration.span if declaration else None
         in_block = any(own and span.file is own.file and own.start <= span.start < own.end for span in spans)
-        if (in_block or not spans) and choice.path and (others := self._instances[block] - objects) > 0:
+        conditional = any(isinstance(item, Surround) and item.before.endswith(" : ") for item in operations)
+        others = self._instances[block] - objects
+        if (in_block or not spans) and choice.path and others > 0 and not conditional:
             yield f"also reaches {counted(others, 'other instance')} of this block"
         if stacks:
             yield f"is in text that is also read by {listed(stacks)}, so plan there too before you merge it"

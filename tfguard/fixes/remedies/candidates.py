@@ -1,6 +1,7 @@
 """Turns the remedies of each cause into candidate edits, best first."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Set
 from functools import cached_property
 from itertools import chain, product
@@ -47,6 +48,7 @@ _NO_EDIT_HELPS = {
     "taint": "it is tainted, which no edit undoes",
     "deposed": "it is the old object of a replacement that stopped half-way, and no address names it",
 }
+_MOST_CONDITIONS = 3
 _OLD_ORDER = "put the list back in its old order, with new items last"
 
 
@@ -213,7 +215,7 @@ class Candidates:
         found = corrections(self._tracer, address, term, planned, edit.value)
         yield from reversed(found) if masking else found
         if masking:
-            yield from overwrites(self._tracer, address, term, edit.value)
+            yield from overwrites(self._tracer, address, term, edit.value, singly=address.block not in self._crowded)
         elif Rewriter(self._tracer).rewrite(term, planned, edit.value) == ():
             yield ()  # It has that value already, and the remedy's other edits remain.
 
@@ -261,6 +263,14 @@ class Candidates:
         """The names of causes whose remedies are tfguard's own."""
         users = {policy.name for policy in self._review.policies if not policy.builtin}
         return {cause.policy for item in self._review.assessments for cause in item.causes} - users
+
+    @cached_property
+    def _crowded(self) -> set[Address]:
+        """Blocks with so many instances to keep, and none to replace, that a condition for each would be unreadable."""
+        replaced = [change for change in self._review.plan.changes if change.replaces]
+        let_go = {it.parsed.block for it in replaced if self._kept and state_address(it) not in self._kept}
+        counts = Counter(change.parsed.block for change in replaced)
+        return {block for block, count in counts.items() if count > _MOST_CONDITIONS} - let_go
 
     @cached_property
     def _unasked(self) -> set[str]:

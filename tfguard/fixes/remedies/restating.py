@@ -26,8 +26,8 @@ def corrections(tracer: Tracer, address: Address, term: Term, planned: Value, wa
     return list(dict.fromkeys(found))
 
 
-def overwrites(tracer: Tracer, address: Address, term: Term, wanted: Value) -> Iterator[Operations]:
-    """A literal in place of an expression; then the same for one instance, whose siblings keep the expression."""
+def overwrites(tracer: Tracer, address: Address, term: Term, wanted: Value, *, singly: bool) -> Iterator[Operations]:
+    """A literal in place of an expression. With `singly`, then the same for this instance alone."""
     if len(value_text(wanted)) > _LONGEST_LITERAL:
         return
     # A value from a flag or the environment may differ in each run, and other runs may be for other states.
@@ -35,6 +35,8 @@ def overwrites(tracer: Tracer, address: Address, term: Term, wanted: Value) -> I
         return
     places = sites(term, tracer.configuration.directory)[:3]
     yield from filter(None, (overwrite(site, wanted) for site in places))
+    if not singly:
+        return
     for site in places:
         if site.span and (key := _key_at(tracer, address, site)) is not None:
             yield (Surround(site.span, code(f"{instance_test(key)} ? {literal(wanted)} : ", site.span.file), ""),)
