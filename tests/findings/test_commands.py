@@ -12,6 +12,7 @@ from tfguard.terraform.stack import stack_of_json
 
 DOCUMENT = json.dumps({"note": "unchanged"})
 HELD = {"image": "registry/app:2", "env": {"DB_PASSWORD": "held-as-password"}, "policy": DOCUMENT}
+HELD |= {"script": "#!/bin/sh\nregister in-a-script\n", "colour": "deep-blue"}
 
 
 @pytest.mark.parametrize(
@@ -24,6 +25,13 @@ HELD = {"image": "registry/app:2", "env": {"DB_PASSWORD": "held-as-password"}, "
         ("for_the_provider", "in-no-resource", False),
         ("p", "held-as-password", False),
         ("policy", DOCUMENT, False),
+        ("word", "hunter2", False),
+        ("digits", "[739145]", False),
+        ("agent", "in-a-script", False),
+        ("part", "as-password", False),
+        ("key", "deep-blue", False),
+        ("colour", "blue", True),
+        ("replicas", "3", True),
     ],
 )
 def test_which_values_are_repeated(tmp_path, monkeypatch, name, value, shown):

@@ -61,3 +61,33 @@ def test_overlapping_secrets_are_scrubbed_whole():
     assert Secrets(["Tr0ub&dor"]).within('{"password":"Tr0ub\\u0026dor"}')
     assert Secrets(["x"]).within({"a": ["x"]})
     assert Secrets(["first line\nsecond line"]).within("  second line")
+
+
+def test_history_and_patches_bring_no_unmarked_credential_to_light(tmp_path):
+    main = (
+        'variable "agent" { default = "" }\n'
+        + pet("script", 'keepers = { text = templatefile("start.sh", { agent = var.agent }) }')
+        + pet("marked", 'prefix = sensitive("first")')
+    )
+    project = Project(tmp_path).write({"main.tf": main, "start.sh": "key=${agent}\nrun 1\n"}).init()
+
+    def commit(subject):
+        project.run("git", "add", "main.tf", "start.sh", check=True)
+        project.run(
+            "git", "-c", "user.name=Test", "-c", "user.email=t@example.com", "commit", "-m", subject, check=True
+        )
+
+    project.run("git", "init", check=True)
+    commit("Start")
+    project.apply("-var=agent=canary-agent").edit("main.tf", "first", "second")
+    commit("Stop using canary")
+    project.edit("start.sh", "run 1", "run 2")
+    commit("Run 2 as Canary2024x")
+    project.write({"plan.json": project.plan_json("-var=agent=canary-agent")})
+    report = project.tfguard("check", "plan.json").stdout
+    assert f"Run 2 as {HIDDEN}" in report
+    assert "anary" not in report
+    project.tfguard("fix", "--plan=plan.json", "--no-verify", "--write", "--keep=random_pet.script")
+    written = (tmp_path / "main.tf").read_text()
+    assert written != main.replace("first", "second")
+    assert "canary" not in written

@@ -51,3 +51,22 @@ def test_the_lines_with_a_credential_are_told_from_the_others(tmp_path, ending):
     assert [line for line in lines if exposure.shows_secret(file, line)] == [
         line for line in lines if b"Canary" in line
     ]
+
+
+@pytest.mark.parametrize(
+    ("line", "secret"),
+    [
+        ('keepers = { key = "otherwise-plain", name = "web" }', True),
+        (r'script = "run\nkey=otherwise-plain\n"', True),
+        ('name = lower("web") # login Summer2024x', True),
+        ('subnets = sort(["subnet-0123456789abcdef0", "subnet-0fedcba9876543210"])', False),
+        ('user_data = base64encode("${filebase64sha256(each.key)}")', False),
+        ("key = each.value.key", False),
+        ("ignore_changes = [user_data_base64]", False),
+    ],
+)
+def test_an_edited_line_with_a_possible_credential_is_not_shown(tmp_path, line, secret):
+    (tmp_path / "main.tf").write_text(SOURCE)
+    judged = review(plan_of(replacement()), stack_of_json(tmp_path))
+    file = judged.configuration.declaration(judged.plan.changes[0].parsed).span.file
+    assert Exposure(judged).shows_secret(file, line.encode()) is secret

@@ -12,10 +12,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tfguard.plan.credentials import credentials_in, document_in, looks_generated
+from tfguard.plan.credentials import document_in, is_suspect_name, looks_generated
 from tfguard.plan.model import Plan
 from tfguard.plan.secrets import Secrets, secrets_of
-from tfguard.plan.values import leaves
+from tfguard.plan.values import leaves, value_text
 from tfguard.terraform.flags import MODES, SELECTING, VARIABLES, Flag, parse_flags
 from tfguard.terraform.release import release_in
 from tfguard.terraform.stack import Stack
@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 
 _NOT_REPEATED = SELECTING | MODES | {"state", "state-out"}
 _NO_PART_OF_A_PLAN = {"no-color", "compact-warnings", "concise", "input", "lock", "lock-timeout", "state-out", "backup"}
-_LONGEST_LABEL = len("staging")
+_STAGES = {"development", "test", "stage", "staging", "preprod", "prod", "production", "sandbox", "true", "false"}
+_LONGEST_LABEL = len("dev")
 
 
 class OwnCommands(Struct, frozen=True):
@@ -135,21 +136,29 @@ class Commands:
         values = [text, self._plan.variables[name]]
         if self._secrets.within({name: values}) and text not in ("true", "false"):
             return False
-        parts = [leaf for _, leaf in leaves(values[1] if text.startswith(("[", "{")) else text)]
-        return all(_is_plain(self._plan, part) for part in parts if isinstance(part, str))
+        if is_suspect_name(name):
+            return False
+        whole = values[1] if text.startswith(("[", "{")) else text
+        parts = (leaf if isinstance(leaf, str) else value_text(leaf) for _, leaf in leaves(whole))
+        return all(self._is_plain(self._plan, part) for part in parts)
 
-
-def _is_plain(plan: Plan, text: str) -> bool:
-    """Whether it is a short label such as `prod`, or a resource holds it in clear as something else than a secret."""
-    if len(text) <= _LONGEST_LABEL or text in ("production", "development"):
-        return True
-    # Of a document or a script, the plan shows only a part.
-    if looks_generated(text) or "\n" in text or document_in(text):
-        return False
-    encoded = msgspec.json.encode(text)[1:-1]
-    holders = {change.parsed.block: change for change in plan.changes if encoded in bytes(change.change.after)}
-    credentials = (found for change in holders.values() for found in credentials_in(change.after))
-    return bool(holders) and not any(text in credential for credential in credentials)
+    def _is_plain(self, plan: Plan, text: str) -> bool:
+        """Whether it is a label such as `prod`, or a resource holds it in clear, in a name or the like."""
+        if len(text) <= _LONGEST_LABEL or text in _STAGES:
+            return True
+        if looks_generated(text):
+            return False
+        encoded = msgspec.json.encode(text)[1:-1]
+        holders = {change.parsed.block: change for change in plan.changes if encoded in bytes(change.change.after)}
+        places = [
+            (change, path, str(leaf))
+            for change in holders.values()
+            for path, leaf in leaves(change.after)
+            if isinstance(leaf, str | int) and text in str(leaf)
+        ]
+        # Of a document or a script, a report shows only a part.
+        in_a_name = any("\n" not in held and "=" not in held and not document_in(held) for _, _, held in places)
+        return in_a_name and not any(self._secrets.hides(change, path) for change, path, _ in places)
 
 
 def start_in(directory: Path, program: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The one place where an assessment's raw values become something that may be shown or written."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from tfguard.findings.plan_patch import Operation, PlanPatcher
 from tfguard.gate.decision import Decision
 from tfguard.judge.allowed_remedies import allowed_remedies
 from tfguard.judge.assessment import UNASKED, Asked, Assessment, Cause
-from tfguard.plan.credentials import credentials_in
+from tfguard.plan.credentials import credentials_in, suspects_in
 from tfguard.plan.model import Change
 from tfguard.plan.secrets import HIDDEN, Secrets, has_secret_name, marked_depth
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, path_text, value_text
@@ -33,6 +34,9 @@ class _View(Struct, frozen=True):
     """A value is or holds a secret."""
     left_out: tuple[str, ...] = ()
     """The parts that are the same in both values, the longest first."""
+
+    def unshown(self, texts: Iterable[str]) -> list[str]:
+        return [text for text in set(texts) if text not in (self.stored or "") and text not in (self.planned or "")]
 
 
 class Redactor:
@@ -125,7 +129,8 @@ class Redactor:
             return [safe for remedy in remedies if (safe := _without_values(remedy, cause, view.path))]
         if not cause.path:
             return remedies
-        return [remedy for remedy in remedies if not self._secrets.within(_values_of(remedy))]
+        safe = (remedy for remedy in remedies if not self._secrets.within(_values_of(remedy)))
+        return [remedy for remedy in safe if not _copies_a_suspect(remedy, view)]
 
     def _shown_cause(self, assessment: Assessment, cause: Cause, view: _View) -> ShownCause:
         compared = cause.after is not None
@@ -145,14 +150,20 @@ class Redactor:
             sensitive=view.secret,
             origin=start[0] if start else None,
             origin_location=self._places.of_span(start[1]) if start else None,
-            asked=self._shown_asked(cause.asked) if cause.asked else None,
+            asked=self._shown_asked(cause.asked, view) if cause.asked else None,
             mistake=self._secrets.scrub(cause.mistake) or None,
         )
 
-    def _shown_asked(self, asked: Asked) -> ShownAsked:
+    def _shown_asked(self, asked: Asked, view: _View) -> ShownAsked:
         scrub = self._secrets.scrub
         location = self._places.of_line(asked.file, asked.line or 1) if asked.file else None
-        return ShownAsked(scrub(asked.because), asked.commit, asked.subject and scrub(asked.subject), location)
+        return ShownAsked(scrub(asked.because), asked.commit, self._shown_subject(asked.subject, view), location)
+
+    def _shown_subject(self, subject: str | None, view: _View) -> str | None:
+        """The commit that changed a secret may quote an earlier one, which no plan knows."""
+        if not subject or view.secret:
+            return None
+        return Secrets(view.unshown(suspects_in(subject))).scrub(self._secrets.scrub(subject))
 
     def _shown_remedy(self, remedy: Remedy, view: _View) -> ShownRemedy:
         words = remedy.command
@@ -177,6 +188,12 @@ def _hidden(cause: Cause, path: AttributePath) -> _View:
 
 def _values_of(remedy: Remedy) -> list[Value]:
     return [*(edit.value for edit in remedy.edits if isinstance(edit, SetValue)), *remedy.command[2:]]
+
+
+def _copies_a_suspect(remedy: Remedy, view: _View) -> bool:
+    """To write a whole script, document or map is to copy its unchanged parts, wherever they came from, into a file."""
+    wholes = (value for value in _values_of(remedy) if view.left_out and isinstance(value, str | dict))
+    return any(view.unshown(suspects_in(value if isinstance(value, str) else value_text(value))) for value in wholes)
 
 
 def _without_values(remedy: Remedy, cause: Cause, shown: AttributePath) -> Remedy | None:

@@ -3,7 +3,7 @@
 import base64
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 import msgspec
@@ -81,6 +81,12 @@ _PROSE = re.compile(r": [A-Za-z]+ [A-Za-z]")
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4}){2,}(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")
 _MOST_UNPACKED = 1 << 20
 _TOKEN = re.compile(r"[0-9a-f]{32}|[0-9a-f]{40}|(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[\w+/=~!@#%^&*-]{16,200}")
+_DECIDING_LENGTH = 200
+_SUSPECT_WORDS = frozenset({"key", "code", "pin", "seed", "licence", "license"})
+_SHORTEST_SUSPECT = 6
+_LONG_WORD = re.compile(r"(?<![\w.\\])[A-Za-z0-9]{10,}+(?![\w(]|\.\w| +=)")
+"""One that is no function, no argument and no part of a reference or a host name."""
+_HEX = re.compile(r"[0-9a-f]+")
 _RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 
 
@@ -117,20 +123,39 @@ def credential_spans(text: str) -> Iterator[tuple[int, int]]:
         if is_secret_name(match["name"]) and _is_literal(match[quoting]):
             yield match.span(quoting)
     for pattern in _BEFORE_A_VALUE:
-        yield from _values_after(pattern, text)
+        yield from _values_after(pattern, text, is_secret_name)
 
 
-def _values_after(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:
+def suspects_in(text: str) -> Iterator[str]:
+    """What may as well be a credential as not: the value of a plain `key`, or a long word of letters and digits.
+
+    A report shows it where it is the part that changes, as Terraform does. Nothing else may bring it to light.
+    """
+    for pattern in _BEFORE_A_VALUE:
+        spans = _values_after(pattern, text, is_suspect_name)
+        yield from (text[start:end] for start, end in spans if end - start >= _SHORTEST_SUSPECT)
+    yield from (word for word in _LONG_WORD.findall(text) if not word.isalpha() and not _HEX.fullmatch(word))
+
+
+def is_suspect_name(name: str) -> bool:
+    """Whether it names a credential as often as something else."""
+    words = _WORD.findall(name)
+    return bool(words) and words[-1].lower() in _SUSPECT_WORDS
+
+
+def _values_after(pattern: re.Pattern[str], text: str, is_wanted: Callable[[str], bool]) -> Iterator[tuple[int, int]]:
     covered = 0
     for lead in pattern.finditer(text):
-        if lead.end() < covered or not is_secret_name(lead["name"]):
+        if lead.end() < covered or not is_wanted(lead["name"]):
             continue
-        value = _VALUE.match(text, lead.end())
-        if not value or not value.lastgroup or not _is_literal(value[value.lastgroup]):
+        # Its start decides. To read each rejected value to its end would take quadratic time.
+        start = _VALUE.match(text, lead.end(), lead.end() + _DECIDING_LENGTH)
+        if not start or not start.lastgroup or not _is_literal(start[start.lastgroup]):
             continue
-        if value.lastgroup != "bare" or not _is_code_or_prose(text, lead):
+        if start.lastgroup != "bare" or not _is_code_or_prose(text, lead):
+            value = _VALUE.match(text, lead.end()) or start
             covered = value.end()
-            yield value.span(value.lastgroup)
+            yield value.span(start.lastgroup)
 
 
 def _is_code_or_prose(text: str, lead: re.Match[str]) -> bool:

@@ -4,14 +4,31 @@ import difflib
 import io
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 
+from msgspec import Struct
+
+from tfguard.fixes.edit.context import context_lines
 from tfguard.fixes.edit.patch import Patch
 from tfguard.hcl.syntax import File
 from tfguard.workdir.repository import relative
 
 Secret = Callable[[File, bytes], bool]
+
+_CONTEXT = 3
+_NOT_SHOWN = b"\n\\ The next line is not shown.\n"
+"""Git takes a hunk with no context after it to be at the end of the file. This counts as context and matches anywhere:
+an empty line whose line end the remark takes away, as `\\ No newline at end of file` does."""
+
+
+class _Hunk(Struct):
+    """Lines of a diff, and the positions at which they start in the old and the new file."""
+
+    old: int
+    new: int
+    lines: list[bytes]
 
 
 def patch_base(patch: Patch, base: Path) -> Path:
@@ -20,7 +37,7 @@ def patch_base(patch: Patch, base: Path) -> Path:
 
 
 def render_diff(patch: Patch, base: Path, shows_secret: Secret) -> bytes | None:
-    """None if a hunk would show a secret even with one line of context, the least that git accepts."""
+    """None if a line that is removed or added would show a secret."""
     parts = []
     for name, file in sorted((relative(file.home, base), file) for file in patch.edited if file.home):
         lines = _safe_hunks(file, patch.edited[file], shows_secret)
@@ -32,23 +49,57 @@ def render_diff(patch: Patch, base: Path, shows_secret: Secret) -> bytes | None:
             parts.append(b"--- %s\n+++ %s\n" % (old, new))
         else:
             parts.append(b"new file mode 100644\n--- /dev/null\n+++ %s\n" % new)
-        parts += [line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines]
+        parts += lines
     return b"".join(parts)
 
 
 def _safe_hunks(file: File, edited: bytes, shows_secret: Secret) -> list[bytes] | None:
-    for context in (3, 1):
-        lines = list(_hunks(file.data, edited, context))
-        if not any(shows_secret(file, line[1:]) for line in lines if not line.startswith(b"@@")):
-            return lines
-    return None
+    old, new = io.BytesIO(file.data).readlines(), io.BytesIO(edited).readlines()
+    allowed = context_lines(file)
+
+    def context(positions: Iterable[int]) -> list[bytes]:
+        shown = takewhile(lambda index: index in allowed and not shows_secret(file, old[index]), positions)
+        return [b" " + old[index] for index in shown]
+
+    hunks = _hunks(old, new, context)
+    if any(shows_secret(file, line[1:]) for hunk in hunks for line in hunk.lines):
+        return None
+    return [line for hunk in hunks for line in _written(hunk, len(old))]
 
 
-def _hunks(old: bytes, new: bytes, context: int) -> Iterator[bytes]:
-    lines = difflib.diff_bytes(
-        difflib.unified_diff, io.BytesIO(old).readlines(), io.BytesIO(new).readlines(), n=context
-    )
-    return (line for number, line in enumerate(lines) if number > 1)
+def _hunks(old: list[bytes], new: list[bytes], context: Callable[[Iterable[int]], list[bytes]]) -> list[_Hunk]:
+    """`context` gives the old lines at some positions, up to the first that must not be shown."""
+    opcodes = difflib.SequenceMatcher(None, old, new).get_opcodes()
+    edits = [positions for tag, *positions in opcodes if tag != "equal"]
+    hunks: list[_Hunk] = []
+    shown = 0
+    for number, (start, end, new_start, new_end) in enumerate(edits):
+        before = context(reversed(range(shown, start)[-_CONTEXT:]))[::-1]
+        if not hunks or start - len(before) > shown:
+            hunks.append(_Hunk(start - len(before), new_start - len(before), []))
+        following = edits[number + 1][0] if number + 1 < len(edits) else len(old)
+        after = context(range(end, following)[:_CONTEXT])
+        removed, added = (b"-" + line for line in old[start:end]), (b"+" + line for line in new[new_start:new_end])
+        hunks[-1].lines += [*before, *removed, *added, *after]
+        shown = end + len(after)
+    return hunks
+
+
+def _written(hunk: _Hunk, file_length: int) -> Iterator[bytes]:
+    lines = [line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in hunk.lines]
+    old_length = sum(not line.startswith(b"+") for line in lines)
+    ends_the_file = hunk.old + old_length == file_length and (old_length or not file_length)
+    if not lines[-1].startswith(b" ") and not ends_the_file:
+        lines.append(_NOT_SHOWN)
+        old_length += 1
+    new_length = sum(not line.startswith(b"-") for line in lines)
+    yield b"@@ -%s +%s @@\n" % (_range(hunk.old, old_length), _range(hunk.new, new_length))
+    yield from lines
+
+
+def _range(start: int, length: int) -> bytes:
+    """An empty range names the line before it."""
+    return b"%d,%d" % (start + 1 if length else start, length)
 
 
 def _quoted(name: str) -> bytes:

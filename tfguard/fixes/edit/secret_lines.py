@@ -1,4 +1,4 @@
-"""Which lines of the user's files would show a secret. A diff's context lines are raw source."""
+"""Which lines of the user's files would show a secret. The lines of a diff are raw source."""
 
 import re
 from bisect import bisect_left
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tfguard.hcl.syntax import Access, Block, Call, Expr, File, Object, Span, Tuple, constant
 from tfguard.plan.address import Call as ModuleCall
-from tfguard.plan.credentials import credential_spans, is_secret_name, looks_generated
+from tfguard.plan.credentials import credential_spans, is_secret_name, looks_generated, suspects_in
 from tfguard.plan.quoting import unescape
 from tfguard.plan.values import leaves
 from tfguard.review import Review
@@ -30,6 +30,8 @@ class Exposure:
         strings = _STRING.findall(text)
         if self._review.secrets.within([text, unescape(text), *strings]) or any(map(self._is_key, strings)):
             return True
+        if any(suspect not in self._reported for suspect in suspects_in(unescape(text))):
+            return True
         if file not in self._lines:
             self._lines[file] = self._secret_lines(file)
         return line.removesuffix(b"\n") in self._lines[file]
@@ -40,8 +42,10 @@ class Exposure:
 
     @cached_property
     def _reported(self) -> str:
+        """The values that reports show, and the names in the plan's addresses."""
         causes = (cause for finding in self._review.report.findings for cause in finding.causes)
-        return "\n".join({text for cause in causes for text in (cause.stored, cause.planned) if text})
+        texts = {text for cause in causes for text in (cause.path, cause.stored, cause.planned) if text}
+        return "\n".join(texts | {change.address for change in self._review.plan.changes})
 
     def _secret_lines(self, file: File) -> set[bytes]:
         """Those that only the rest of the file gives away, such as the body of a private key."""
