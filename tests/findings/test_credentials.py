@@ -135,3 +135,18 @@ def test_generated_keys_are_told_from_names():
 )
 def test_one_test_says_whether_a_value_is_hidden(before, path, hidden):
     assert Secrets(["known-secret"]).hides(change_of(before=before, after={}), path) is hidden
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Server=db;Password=two words;Port=1", "Server=db;Password=(sensitive value);Port=1"),
+        (
+            "a: |\n  password: >-\n    one\n    two\n  port: 1\n",
+            "a: |\n  password: >-\n    (sensitive value)\n  port: 1\n",
+        ),
+        ("token=" + "x" * 500 + " next", "token=(sensitive value) next"),
+    ],
+)
+def test_a_credential_is_hidden_to_its_end(text, shown):
+    assert Secrets().scrub(text) == shown

@@ -61,6 +61,7 @@ def test_the_lines_with_a_credential_are_told_from_the_others(tmp_path, ending):
         ('name = lower("web") # login Summer2024x', True),
         ('subnets = sort(["subnet-0123456789abcdef0", "subnet-0fedcba9876543210"])', False),
         ('user_data = base64encode("${filebase64sha256(each.key)}")', False),
+        ('json = jsonencode({ image = "v1", env = [{ name = "VENDOR", value = "otherwise-plain" }] })', True),
         ("key = each.value.key", False),
         ("ignore_changes = [user_data_base64]", False),
     ],

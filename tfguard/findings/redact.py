@@ -129,8 +129,8 @@ class Redactor:
             return [safe for remedy in remedies if (safe := _without_values(remedy, cause, view.path))]
         if not cause.path:
             return remedies
-        safe = (remedy for remedy in remedies if not self._secrets.within(_values_of(remedy)))
-        return [remedy for remedy in safe if not _copies_a_suspect(remedy, view)]
+        public = (remedy for remedy in remedies if not self._secrets.within(_values_of(remedy)))
+        return [remedy for remedy in public if not _copies_a_suspect(remedy, view)]
 
     def _shown_cause(self, assessment: Assessment, cause: Cause, view: _View) -> ShownCause:
         compared = cause.after is not None

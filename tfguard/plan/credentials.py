@@ -44,6 +44,9 @@ _BEFORE_A_VALUE = (
     re.compile(rf"(?i)\b(?:name|key){_IS}(?:{_QUOTE})?{_NAME}{_NEXT}value{_IS}"),
 )
 _VALUE_BEFORE_ITS_NAME = re.compile(rf"(?i)\bvalue{_IS}(?:{_QUOTED}){_NEXT}name{_IS}(?:{_QUOTE})?{_NAME}")
+_IN_CONNECTION_STRING = re.compile(rf"""(?<=;){_NAME}=(?P<value>[^;\s"']++ [^;\n"']*+)""")
+"""There a value may hold spaces, and ends only at the next semicolon."""
+_BLOCK_SCALAR = re.compile(rf"(?m)^(?P<indent> *+){_NAME}: [|>][+-]?\r?$")
 _SEPARATOR = re.compile(r"[\s=:>]")
 _FORMS = re.compile(
     r"""(?x)
@@ -122,8 +125,24 @@ def credential_spans(text: str) -> Iterator[tuple[int, int]]:
         quoting = "single" if match["double"] is None else "double"
         if is_secret_name(match["name"]) and _is_literal(match[quoting]):
             yield match.span(quoting)
+    for match in _IN_CONNECTION_STRING.finditer(text):
+        if is_secret_name(match["name"]) and _is_literal(match["value"]):
+            yield match.span("value")
+    yield from _block_scalars(text)
     for pattern in _BEFORE_A_VALUE:
         yield from _values_after(pattern, text, is_secret_name)
+
+
+def _block_scalars(text: str) -> Iterator[tuple[int, int]]:
+    """In YAML, the lines below `password: |` that are indented further."""
+    covered = 0
+    for head in _BLOCK_SCALAR.finditer(text):
+        if head.start() < covered or not is_secret_name(head["name"]):
+            continue
+        if body := re.compile(rf"(?:\n{head['indent']} [^\n]*+)++").match(text, head.end()):
+            covered, start = body.end(), body.end() - len(body[0].lstrip())
+            if _is_literal(text[start:covered]):
+                yield start, covered
 
 
 def suspects_in(text: str) -> Iterator[str]:

@@ -16,6 +16,8 @@ from tfguard.review import Review
 from tfguard.trace.terms import Given, Known, Term, within
 
 _STRING = re.compile(r'"([^"]*)"')
+_ENTRY_VALUE = re.compile(r'[,{] *"?value"? *[=:] *"([^"$]{6,})"')
+"""Of an entry such as a container's environment variable, when the whole list stands on the edited line."""
 
 
 class Exposure:
@@ -30,7 +32,8 @@ class Exposure:
         strings = _STRING.findall(text)
         if self._review.secrets.within([text, unescape(text), *strings]) or any(map(self._is_key, strings)):
             return True
-        if any(suspect not in self._reported for suspect in suspects_in(unescape(text))):
+        plain = unescape(text)
+        if any(suspect not in self._reported for suspect in (*suspects_in(plain), *_ENTRY_VALUE.findall(plain))):
             return True
         if file not in self._lines:
             self._lines[file] = self._secret_lines(file)
