@@ -13,7 +13,7 @@ from tfguard.policy import Answer, Difference, Example
 
 from ._arm import Part, segments
 from ._attributes import AZURE, Attributes, interpreted_texts, leaf, same_but_for_case
-from ._azure_case import RESOURCE_NAMES
+from ._azure_case import PARENTS, RESOURCE_NAMES
 from ._remedies import respelled
 from ._samples import GROUP
 
@@ -28,17 +28,6 @@ NAMES = Attributes(
         "azurerm_private_endpoint": "private_service_connection.name ip_configuration.name",
         "azurerm_virtual_machine": "storage_os_disk.name",
         "azurerm_windows_virtual_machine": "os_disk.name",
-    }
-)
-# These name a parent only on some types, so the object's ID must confirm it.
-PARENTS = Attributes(
-    {
-        "azurerm_*": """
-            account_name api_name bot_name cluster_name container_registry_name domain_name eventhub_name
-            express_route_circuit_name gallery_name image_name integration_account_name lab_name namespace_name
-            pool_name profile_name redis_cache_name server_name service_name storage_account_name volume_name
-            workspace_name zone_name
-        """
     }
 )
 

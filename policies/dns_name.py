@@ -37,7 +37,24 @@ ABSOLUTE = Attributes(
 )
 RELATIVE = Attributes(
     {
-        "azurerm_*": "custom_subdomain_name dns_name_label dns_prefix dns_prefix_private_cluster domain_name_label",
+        "azurerm_ai_services": "custom_subdomain_name",
+        "azurerm_cognitive_account": "custom_subdomain_name",
+        "azurerm_container_group": "dns_name_label",
+        "azurerm_kubernetes_cluster": "dns_prefix dns_prefix_private_cluster",
+        "azurerm_kubernetes_fleet_manager": "hub_profile.dns_prefix",
+        "azurerm_linux_virtual_machine_scale_set": """
+            network_interface.ip_configuration.public_ip_address.domain_name_label
+        """,
+        "azurerm_orchestrated_virtual_machine_scale_set": """
+            network_interface.ip_configuration.public_ip_address.domain_name_label
+        """,
+        "azurerm_public_ip": "domain_name_label",
+        "azurerm_virtual_machine_scale_set": """
+            network_profile.ip_configuration.public_ip_address_configuration.domain_name_label
+        """,
+        "azurerm_windows_virtual_machine_scale_set": """
+            network_interface.ip_configuration.public_ip_address.domain_name_label
+        """,
         "azurerm_traffic_manager_profile": "dns_config.relative_name",
     }
 )

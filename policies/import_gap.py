@@ -40,14 +40,28 @@ NEVER_READ = Attributes(
         "aws_iam_user_login_profile": "password_length pgp_key",
         "aws_lambda_layer_version": "filename s3_bucket s3_key s3_object_version source_code_hash",
         "aws_organizations_account": "iam_user_access_to_billing role_name",
-        "azurerm_*": """
-            additional_unattend_content admin_password custom_data secure_environment_variables storage_account_key
-            workspace_key
+        "azurerm_container_group": """
+            container.secure_environment_variables container.volume.secret container.volume.storage_account_key
+            diagnostics.log_analytics.workspace_key image_registry_credential.password
+            init_container.secure_environment_variables init_container.volume.storage_account_key
         """,
+        "azurerm_linux_virtual_machine": "admin_password custom_data",
+        "azurerm_linux_virtual_machine_scale_set": "admin_password",
+        "azurerm_machine_learning_compute_cluster": "ssh.admin_password",
+        "azurerm_oracle_autonomous_database_clone_from_backup": "admin_password",
+        "azurerm_oracle_autonomous_database_clone_from_database": "admin_password",
+        "azurerm_orchestrated_virtual_machine_scale_set": """
+            os_profile.linux_configuration.admin_password os_profile.windows_configuration.additional_unattend_content
+            os_profile.windows_configuration.admin_password
+        """,
+        "azurerm_qumulo_file_system": "admin_password",
+        "azurerm_system_center_virtual_machine_manager_virtual_machine_instance": "operating_system.admin_password",
+        "azurerm_virtual_machine": "os_profile.custom_data",
+        "azurerm_windows_virtual_machine": "additional_unattend_content admin_password custom_data",
+        "azurerm_windows_virtual_machine_scale_set": "additional_unattend_content admin_password",
         "azurerm_app_service_certificate": "password pfx_blob",
-        "azurerm_container_group": "image_registry_credential.password container.volume.secret",
         "azurerm_container_app_environment": "dapr_application_insights_connection_string",
-        "azurerm_hdinsight_*": "password",
+        "azurerm_hdinsight_*": "password storage_account_key",
         "azurerm_key_vault_certificate": "certificate",
         "azurerm_role_assignment": "skip_service_principal_aad_check",
         "azurerm_storage_blob": "source source_content source_uri",

@@ -6,7 +6,8 @@ element is the same is then for the other policies to say.
 
 Every other list is taken to be ordered, as index fields, commands, DNS servers and network interfaces are.
 
-Source: hashicorp/terraform-provider-aws#15113; hashicorp/terraform-provider-awscc#1384.
+Source: hashicorp/terraform-provider-aws#15113; hashicorp/terraform-provider-awscc#1384; for Azure, the
+lists that force a replacement in hashicorp/terraform-provider-azurerm, .release/provider-schema.json.
 """
 
 import re
@@ -41,11 +42,15 @@ UNORDERED = Attributes(
         "aws_lakeformation_permissions": "permissions permissions_with_grant_option",
         "aws_lambda_layer_version": "compatible_architectures compatible_runtimes",
         "awscc_*": "availability_zones security_group_ids subnet_ids vpc_zone_identifier",
-        "azurerm_*": """
-            admin_object_ids allowed_ip_addresses days_of_week dns_names excluded_namespaces excluded_resource_types
-            fqdns identity_ids included_namespaces included_resource_types key_usage months_of_year patterns_to_match
-            read_permissions ssh_public_keys subnet_ids subresource_names weeks_of_month write_permissions zones
+        "azurerm_data_factory_managed_private_endpoint": "fqdns",
+        "azurerm_data_protection_backup_instance_kubernetes_cluster": """
+            backup_datasource_parameters.excluded_namespaces backup_datasource_parameters.excluded_resource_types
+            backup_datasource_parameters.included_namespaces backup_datasource_parameters.included_resource_types
         """,
+        "azurerm_oracle_cloud_vm_cluster": "ssh_public_keys",
+        "azurerm_oracle_exadata_infrastructure": "maintenance_window.days_of_week maintenance_window.weeks_of_month",
+        "azurerm_private_endpoint": "private_service_connection.subresource_names",
+        "azurerm_virtual_machine_scale_set": "zones",
         "azurerm_cosmosdb_sql_container": "unique_key.paths",
         "azurerm_key_vault_certificate": "certificate_policy.x509_certificate_properties.extended_key_usage",
         "google_*": """

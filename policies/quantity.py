@@ -6,7 +6,7 @@ trailing zeros, Google's durations in seconds, Azure's ISO 8601 durations up to 
 It leaves alone versions, which only look like numbers, and months and years, which have no fixed length.
 
 Source: for Azure's durations, hashicorp/terraform-provider-azurerm,
-website/docs/r/data_protection_backup_policy_disk.html.markdown.
+website/docs/r/data_protection_backup_policy_disk.html.markdown and .release/provider-schema.json.
 """
 
 import re
@@ -27,10 +27,27 @@ UNITS = (
 )
 ISO_DURATIONS = Attributes(
     {
-        "azurerm_*": """
-            default_duration default_retention_duration duplicate_detection_history_time_window duration
-            operational_default_retention_duration retention_interval timeout vault_default_retention_duration
-        """
+        "azurerm_automation_software_update_configuration": "duration",
+        "azurerm_data_protection_backup_policy_blob_storage": """
+            operational_default_retention_duration retention_rule.life_cycle.duration vault_default_retention_duration
+        """,
+        "azurerm_data_protection_backup_policy_data_lake_storage": "default_retention_duration retention_rule.duration",
+        "azurerm_data_protection_backup_policy_disk": "default_retention_duration retention_rule.duration",
+        "azurerm_data_protection_backup_policy_kubernetes_cluster": """
+            default_retention_rule.life_cycle.duration retention_rule.life_cycle.duration
+        """,
+        "azurerm_data_protection_backup_policy_mysql_flexible_server": """
+            default_retention_rule.life_cycle.duration retention_rule.life_cycle.duration
+        """,
+        "azurerm_data_protection_backup_policy_postgresql": "default_retention_duration retention_rule.duration",
+        "azurerm_data_protection_backup_policy_postgresql_flexible_server": """
+            default_retention_rule.life_cycle.duration retention_rule.life_cycle.duration
+        """,
+        "azurerm_linux_virtual_machine_scale_set": "spot_restore.timeout",
+        "azurerm_resource_deployment_script_azure_cli": "retention_interval timeout",
+        "azurerm_resource_deployment_script_azure_power_shell": "retention_interval timeout",
+        "azurerm_sentinel_watchlist": "default_duration",
+        "azurerm_windows_virtual_machine_scale_set": "spot_restore.timeout",
     }
 )
 ISO_FORM = r"P(?:(\d{1,9})W)?(?:(\d{1,9})D)?(?:T(?:(\d{1,9})H)?(?:(\d{1,9})M)?(?:(\d{1,9})S)?)?"
