@@ -59,7 +59,7 @@ class Review:
         self.tracer = Tracer(plan, self.configuration)
 
         assessments = self._assess()
-        table = Table(self.settings, self.tracer, assessments)
+        table = Table(self.settings, self.tracer, assessments, self.program)
         self.gate = Gate(self.settings, plan, table, datetime.now(UTC).date(), self.configuration)
         decided = [(assessment, self.gate.decide(assessment)) for assessment in assessments]
         notices = [

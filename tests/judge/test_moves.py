@@ -1,8 +1,13 @@
 """Which destroyed objects are paired with created ones, and what is said of the pair."""
 
+import json
+
 import pytest
+from msgspec.structs import replace
 
 from tests.gate.plans import creation, deletion, findings_of, replacement, unchanged
+from tests.gate.snapshots import snapshot_of
+from tests.history.repositories import Repository
 
 EDGE = {"name": "edge", "internal": True}
 MACHINE = {"ami": "ami-1", "instance_type": "t3.micro", "tags": {"Name": "orders"}}
@@ -33,6 +38,14 @@ PAIRS = {
     "argument of a block filled in": (
         *("aws_instance.a", MACHINE | {CREDITS: [{"cpu_credits": "standard"}]}),
         *("aws_instance.b", MACHINE | {CREDITS: [{"cpu_credits": None}]}, "spurious", True),
+    ),
+    "block removed": (
+        *("aws_instance.a", MACHINE | {"launch_template": [{"name": "web"}]}),
+        *("aws_instance.b", MACHINE | {"launch_template": []}, "unproven", True),
+    ),
+    "argument of a block removed": (
+        *("aws_lb.a", EDGE | {"access_logs": [{"bucket": "logs", "prefix": "edge"}]}),
+        *("aws_lb.b", EDGE | {"access_logs": [{"bucket": "logs", "prefix": None}]}, "unproven", True),
     ),
     "block edited": (
         *("aws_instance.a", MACHINE | {CREDITS: [{"cpu_credits": "standard"}]}),
@@ -88,6 +101,39 @@ def test_an_import_of_the_object_that_is_destroyed(tmp_path, account, verdict):
     new = unchanged("aws_iam_role.b", {"id": "ci", "arn": f"arn:aws:iam::{account}:role/ci"}, importing=True)
     finding = findings_of(tmp_path, old, new)["aws_iam_role.a"]
     assert (finding.verdict, finding.blocked) == (verdict, True)
+
+
+def role(account, name="ci"):
+    return {"name": name, "arn": f"arn:aws:iam::{account}:role/{name}"}
+
+
+def using(**providers):
+    block = {"mode": "managed", "type": "aws_iam_role", "expressions": {"name": {"constant_value": "ci"}}}
+    blocks = [
+        block | {"address": f"aws_iam_role.{name}", "name": name, "provider_config_key": key}
+        for name, key in providers.items()
+    ]
+    return {"root_module": {"resources": blocks}}
+
+
+ROLE_RENAMED = deletion("aws_iam_role.a", role(1)), creation("aws_iam_role.b", {"name": "ci"}, ["arn"])
+
+
+@pytest.mark.parametrize(("account", "verdict"), [(1, "spurious"), (2, "unproven")])
+def test_an_object_does_not_move_to_another_account(tmp_path, account, verdict):
+    kept = unchanged("aws_iam_role.c", role(account, "audit"))
+    findings = findings_of(tmp_path, *ROLE_RENAMED, kept, configuration=using(b="aws.audit", c="aws.audit"))
+    finding = findings["aws_iam_role.a"]
+    assert (finding.verdict, is_patchable(finding)) == (verdict, verdict == "spurious")
+
+
+@pytest.mark.parametrize(("alias", "verdict"), [(".audit", "spurious"), ("", "unproven")])
+def test_a_saved_plan_shows_which_provider_configuration_an_object_had(tmp_path, alias, verdict):
+    provider = f'provider["registry.terraform.io/hashicorp/aws"]{alias}'
+    state = {"resources": [{"mode": "managed", "type": "aws_iam_role", "name": "a", "provider": provider}]}
+    snapshot = replace(snapshot_of("lineage", 1), state=json.dumps(state).encode())
+    review = Repository(tmp_path).review(*ROLE_RENAMED, snapshot=snapshot, configuration=using(b="aws.audit"))
+    assert review.report.findings[0].verdict == verdict
 
 
 def test_a_mistyped_moved_target(tmp_path):

@@ -3,8 +3,10 @@
 import pytest
 
 from tests.gate.plans import deletion, findings_of, replacement, unchanged
+from tests.history.repositories import Repository, box
 
 PROTECTED = 'protect "*" {\n  reason = "shows every destroy"\n}\n'
+MOUNTED = {"container_path": "/etc", "host_path": "/etc"}
 
 
 def loss_of(tmp_path, change, *others, **fields):
@@ -47,6 +49,27 @@ def retention(when_deleted):
         ("acme_box", {"deletion_protection": False}, "data"),
         ("acme_volume", {}, "data"),
         ("acme_volume_attachment", {}, "unknown"),
+        ("acme_nosql_table", {}, "data"),
+        ("acme_route_table", {}, "unknown"),
+        ("acme_virtual_disk_v2", {}, "data"),
+        ("acme_auth_server", {}, "unknown"),
+        ("acme_box", {"is_deletion_protected": False}, "data"),
+        ("acme_box", {"spec": [{"storage_size_gb": 100}]}, "data"),
+        ("acme_box", {"disk": [], "backup_retention_period": 0, "tags": {"disk": "none"}}, "unknown"),
+        ("acme_box", {"private_key_pem": "made by the provider"}, "data"),
+        ("awscc_logs_log_group", {}, "data"),
+        ("awscc_ec2_volume", {}, "data"),
+        ("awscc_cloudformation_stack_set", {}, "data"),
+        ("awscc_iam_role", {}, "identity"),
+        ("awscc_ecs_task_definition", {}, "nothing"),
+        ("azapi_resource", {"type": "Microsoft.Insights/components@2020-02-02"}, "data"),
+        ("azapi_resource", {"type": "Microsoft.Network/publicIPAddresses@2024-01-01"}, "identity"),
+        ("azapi_resource", {"type": "Microsoft.Authorization/roleAssignments@2022-04-01"}, "nothing"),
+        ("azapi_resource", {"type": "Acme.Boxes/boxes@2024-01-01"}, "unknown"),
+        ("azapi_resource", {"type": "Acme.Boxes/boxes@1", "body": {"properties": {"dataDisks": [1]}}}, "data"),
+        ("docker_container", {"remove_volumes": True, "volumes": [MOUNTED]}, "downtime"),
+        ("docker_container", {"remove_volumes": True, "volumes": [MOUNTED, {"container_path": "/db"}]}, "data"),
+        ("azurerm_virtual_machine_scale_set", {"storage_profile_data_disk": [{"lun": 0}]}, "data"),
     ],
 )
 def test_own_values_adjust_the_row(tmp_path, type, values, kind):
@@ -100,9 +123,44 @@ def test_content_that_was_changed_outside_is_data(tmp_path):
     assert loss_of(tmp_path, change, source=parameter('value = "x"'), resource_drift=[drift]).kind == "data"
 
 
-@pytest.mark.parametrize(("sensitive", "kind"), [((), "nothing"), (("content",), "data")])
-def test_a_secret_whose_block_is_gone_is_data(tmp_path, sensitive, kind):
-    assert loss_of(tmp_path, deletion("aws_s3_object.a", {"content": "x"}, sensitive=sensitive)).kind == kind
+MD5_OF_X, ANOTHER_MD5 = "9dd4e461268c8034f5c8564e155c67a6", "0" * 32
+
+
+@pytest.mark.parametrize(
+    ("values", "sensitive", "kind"),
+    [
+        ({"content": "x"}, (), "data"),
+        ({"content": "x", "etag": MD5_OF_X}, (), "nothing"),
+        ({"content": "x", "etag": MD5_OF_X}, ("content",), "data"),
+        ({"source": "x.zip", "etag": MD5_OF_X}, (), "data"),
+        ({"source": "x.zip", "etag": MD5_OF_X, "source_hash": MD5_OF_X}, (), "nothing"),
+    ],
+)
+def test_content_whose_block_is_gone_needs_a_digest_that_fits(tmp_path, values, sensitive, kind):
+    assert loss_of(tmp_path, deletion("aws_s3_object.a", values, sensitive=sensitive)).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("etag", "encryption", "kind"),
+    [(MD5_OF_X, "AES256", "nothing"), (ANOTHER_MD5, "AES256", "data"), (ANOTHER_MD5, "aws:kms", "nothing")],
+)
+def test_a_file_that_was_overwritten_long_ago_is_data(tmp_path, etag, encryption, kind):
+    values = {"name": "old", "content": "x", "etag": etag, "server_side_encryption": encryption}
+    change = replacement("aws_s3_object.a", values, {"name": "new", "content": "x"})
+    assert loss_of(tmp_path, change, source=box('content = "x"', type="aws_s3_object")).kind == kind
+
+
+@pytest.mark.parametrize("folder", ["", "app/"])
+@pytest.mark.parametrize(("ignored", "blocked"), [("metadata", False), ("data", True)])
+def test_history_shows_the_ignore_changes_of_a_block_that_is_gone(tmp_path, folder, ignored, blocked):
+    repo = Repository(tmp_path)
+    block = box("data = {}", f"lifecycle {{ ignore_changes = [{ignored}] }}", type="kubernetes_config_map")
+    repo.commit({"main.tf": 'module "app" { source = "./app" }\n'} | {f"{folder}main.tf": block})
+    repo.commit({"main.tf": ""})
+    repo.commit({"main.tf": box(name="later")})
+    address = "module.app.kubernetes_config_map.a" if folder else "kubernetes_config_map.a"
+    findings = repo.review(deletion(address, {"data": {"mode": "on"}})).report.findings
+    assert [finding.blocked for finding in findings] == ([True] if blocked else [])
 
 
 @pytest.mark.parametrize(("service", "blocked"), [("service/shop/api", True), ("service/shop/web", False)])
@@ -115,6 +173,15 @@ def test_children_that_the_plan_keeps_are_lost_too(tmp_path, service, blocked):
     finding = findings_of(tmp_path, target, policy)["aws_appautoscaling_target.a"]
     assert finding.blocked == blocked
     assert ("aws_appautoscaling_policy.cpu" in finding.loss.text) == blocked
+
+
+def test_a_child_is_lost_too_if_it_is_forgotten_or_outside_the_target(tmp_path):
+    own, child = {"resource_id": "service/shop/api", "scalable_dimension": "count"}, "aws_appautoscaling_policy.cpu"
+    target = deletion("aws_appautoscaling_target.a", own)
+    state = {"values": {"root_module": {"resources": [{"address": child, "values": own}]}}}
+    assert child in loss_of(tmp_path, target, replacement(child, own, actions=["forget"])).text
+    assert child in loss_of(tmp_path, target, prior_state=state).text
+    assert child not in loss_of(tmp_path, target, deletion(child, own), prior_state=state).text
 
 
 def test_a_child_is_found_by_its_id_but_not_under_a_borrowed_one(tmp_path):

@@ -8,6 +8,7 @@ import pytest
 
 from tests.providers.schemas import PROVIDERS, has_path, pinned_schemas
 from tests.support.tools import ROOT
+from tfguard.providers import counterparts
 from tfguard.providers.adjustments import all_adjustments
 from tfguard.providers.children import all_links
 from tfguard.providers.types import FOLDER, kind_of, name_of, row_of
@@ -16,7 +17,7 @@ TYPES = [line.partition("\t")[0] for file in FOLDER.glob("*.tsv") for line in fi
 
 
 def paths_of(row):
-    traits = (path for trait in ("trigger", "birth", "content") for path in row.paths_with(trait))
+    traits = (path for trait in ("trigger", "birth", "content", "filled") for path in row.paths_with(trait))
     return [*row.names, *row.scopes, *traits]
 
 
@@ -25,7 +26,8 @@ def test_every_row_is_well_formed():
     for row in map(row_of, TYPES):
         assert bool(row.what) == (row.loss not in ("nothing", "unknown")), row.type
         assert row_of(row.kind).kind == row.kind, row.type
-        assert {trait.partition("=")[0] for trait in row.traits} <= {"rerun", "trigger", "birth", "content"}, row.type
+        traits = {trait.partition("=")[0] for trait in row.traits}
+        assert traits <= {"rerun", "trigger", "birth", "content", "filled"}, row.type
         assert set(row.source.split("+")) <= {"schema", "docs", "api", "code", "removed"}, row.type
         assert row.loss == "nothing" or "rerun" not in row.traits, row.type
 
@@ -92,6 +94,12 @@ def test_every_adjustment_fits_a_type_and_every_link_its_types():
 )
 def test_well_known_types(loss, types):
     assert {type: row_of(type).loss for type in types.split()} == dict.fromkeys(types.split(), loss)
+
+
+def test_every_azure_type_leads_to_a_row():
+    lines = counterparts.FILE.read_text().splitlines()[1:]
+    assert len(lines) > 700
+    assert [line for line in lines if not row_of(line.split("\t")[1])] == []
 
 
 def test_names_and_kinds():

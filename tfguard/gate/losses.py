@@ -1,12 +1,14 @@
 """What destroying one object would lose: its type's row, adjusted by its own values and by what goes with it."""
 
-from tfguard.gate.content import is_configured, may_be_set_outside
+from tfguard.gate.content import Content, content_paths
 from tfguard.judge.assessment import Assessment
 from tfguard.plan.model import Change
 from tfguard.policy import Verdict
 from tfguard.providers.adjustments import KEPT, NOTE, Adjustment, adjustments_for
 from tfguard.providers.children import Children
+from tfguard.providers.counterparts import counterpart
 from tfguard.providers.loss import UNKNOWN_LOSS, Loss, LossKind, worst_loss
+from tfguard.providers.signs import sign_of_data
 from tfguard.providers.types import name_of, row_of
 from tfguard.trace.tracer import Tracer
 
@@ -14,8 +16,8 @@ from tfguard.trace.tracer import Tracer
 class Losses:
     """Works out the loss of each object that one plan destroys."""
 
-    def __init__(self, tracer: Tracer) -> None:
-        self._tracer = tracer
+    def __init__(self, tracer: Tracer, program: str) -> None:
+        self._content = Content(tracer, program)
         self._children = Children(tracer.plan)
         self._known: dict[Change, Loss] = {}
 
@@ -43,8 +45,9 @@ class Losses:
         return self._with_children(change, loss)
 
     def _own(self, change: Change, successor: Change | None = None) -> Loss:
-        adjustments = adjustments_for(change.type, change.before)
-        kind, what = self._kind_and_phrase(change, successor or change, adjustments)
+        type = counterpart(change.type, change.before)
+        adjustments = adjustments_for(type, change.before)
+        kind, what = self._kind_and_phrase(type, change, successor or change, adjustments)
         if kind is LossKind.UNKNOWN:
             return UNKNOWN_LOSS
         if kind is LossKind.NOTHING:
@@ -52,18 +55,23 @@ class Losses:
         notes = [item.what for item in adjustments if item.loss == NOTE]
         return Loss(kind, ", ".join([f"loses {what}", *dict.fromkeys(notes)]))
 
-    def _kind_and_phrase(self, change: Change, planned: Change, adjustments: list[Adjustment]) -> tuple[LossKind, str]:
-        row = row_of(change.type)
-        content = row.paths_with("content") if row else []
-        if row and content and may_be_set_outside(self._tracer, change, planned, content):
+    def _kind_and_phrase(
+        self, type: str, change: Change, planned: Change, adjustments: list[Adjustment]
+    ) -> tuple[LossKind, str]:
+        row, content = row_of(type), content_paths(type)
+        if row and content and self._content.may_be_set_outside(change, planned, content):
             return row.loss, f"{row.what}, which may have been set outside Terraform"
         if adjusted := next((item for item in adjustments if item.loss not in (NOTE, KEPT)), None):
             return LossKind(adjusted.loss), adjusted.what
-        if content and is_configured(self._tracer, change, planned, content):
+        if content and self._content.is_configured(change, planned, content):
             if _is_respelled(change):
                 return LossKind.IDENTITY, "its name, which readers may hold: the new one differs only in letter case"
             return LossKind.NOTHING, "its content comes from the configuration"
-        return (row.loss, row.what) if row else (LossKind.UNKNOWN, "")
+        if row and row.loss is not LossKind.UNKNOWN:
+            return row.loss, row.what
+        if sign := sign_of_data(type, change.before):
+            return LossKind.DATA, f"whatever it holds: tfguard does not know this type, but {sign} suggests data"
+        return LossKind.UNKNOWN, ""
 
     def _timed(self, assessment: Assessment, text: str) -> str:
         """A row's phrase for downtime ends in "meanwhile", which fits only a gap between two objects."""

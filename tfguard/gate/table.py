@@ -16,10 +16,12 @@ from tfguard.trace.tracer import Tracer
 class Table:
     """Weighs the verdict on an object against what its destruction loses."""
 
-    def __init__(self, settings: Settings, tracer: Tracer, assessments: Iterable[Assessment] = ()) -> None:
+    def __init__(
+        self, settings: Settings, tracer: Tracer, assessments: Iterable[Assessment] = (), program: str = "terraform"
+    ) -> None:
         """`assessments` are those of the whole plan: an object that follows another is routine only if that one is."""
         self._settings = settings
-        self._losses = Losses(tracer)
+        self._losses = Losses(tracer, program)
         self._by_address = {item.change.address: item for item in assessments if not item.change.deposed}
 
     def loss(self, assessment: Assessment) -> Loss:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tfguard.hcl.modules import Configuration
 from tfguard.hcl.reader import Reader
 from tfguard.history.commits import MOST_COMMITS, Commit, commits_touching, renames
 from tfguard.history.readings import Argument, Reading, Sources, is_written_as
@@ -70,7 +71,7 @@ class Past:
         self._today = today
         self._program = program
         self._forcing = forcing
-        self.head = Point(git.commit("HEAD"), _home_folder(today), files.passed)
+        self.head = Point(git.commit("HEAD"), home_folder(today.tracer.configuration), files.passed)
         self.store = Store(git, self.head.commit)
         self.lock_file = unit_folder(today.tracer.configuration.directory) / LOCK_FILE
         self._lock_name = self.store.name_of(self.lock_file)
@@ -233,9 +234,8 @@ class _Tracked(Reader):
         return None if untracked else super().read(path)
 
 
-def _home_folder(today: Sources) -> Path:
+def home_folder(configuration: Configuration) -> Path:
     """Under Terragrunt, the folder that the stack's configuration was copied from."""
-    configuration = today.tracer.configuration
     module = configuration.module(())
     if not module or not terragrunt_copy(configuration.directory):
         return configuration.directory

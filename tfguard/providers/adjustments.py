@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tfguard.plan.values import AttributePath, Value, at, parse_dotted, value_text
+from tfguard.plan.values import AttributePath, Value, at, parse_dotted, put, value_text
 from tfguard.providers.loss import LossKind
 from tfguard.providers.types import row_of
 
@@ -52,6 +52,15 @@ class Adjustment(Struct, frozen=True):
     what: str
     """Completes "loses …". For `nothing` and KEPT it says why; for NOTE it is added to the line."""
 
+    def fits(self, values: Value) -> bool:
+        """Where a condition asks for an element of a list, the others on that list are about the same element."""
+        path = next((item.path for item in self.conditions if "*" in item.path and not item.negated), None)
+        views = [values]
+        if path:
+            outer = path[: path.index("*")]
+            views = [put(values, outer, [element]) for element in _reached(values, (*outer, "*"))]
+        return any(all(condition.holds(view) for condition in self.conditions) for view in views)
+
     def names(self, type: str) -> bool:
         row = row_of(type)
         with_loss = f"{row.loss if row else LossKind.UNKNOWN}:{type}"
@@ -60,7 +69,7 @@ class Adjustment(Struct, frozen=True):
 
 def adjustments_for(type: str, values: Value) -> list[Adjustment]:
     """Those whose conditions all hold for the stored object, in the table's order."""
-    return [item for item in _of_type(type) if all(condition.holds(values) for condition in item.conditions)]
+    return [item for item in _of_type(type) if item.fits(values)]
 
 
 @cache

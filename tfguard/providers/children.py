@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tfguard.plan.model import Change, Plan
+from tfguard.plan.model import Change, Detail, Plan
 from tfguard.plan.values import Value, at, value_text
 from tfguard.providers.types import name_of
 
@@ -59,7 +59,13 @@ class Children:
 
     @cached_property
     def _staying(self) -> list[Change]:
-        return [change for change in self._plan.changes if change.actions in (("no-op",), ("update",))]
+        """Also those that are only dropped from the state, and those that -target leaves out of the plan's changes."""
+        staying = [change for change in self._plan.changes if change.actions in (("no-op",), ("update",), ("forget",))]
+        moved = {change.previous_address for change in self._plan.changes}
+        for address, resource in self._plan.state.items():
+            if resource.mode == "managed" and address not in self._plan.current and address not in moved:
+                staying.append(Change(address, Detail(("no-op",), before=resource.values)))
+        return staying
 
 
 @cache

@@ -29,7 +29,7 @@ class Row(Struct, frozen=True):
     source: str
 
     def paths_with(self, trait: str) -> list[AttributePath]:
-        """The arguments that have the trait: `trigger`, `birth` or `content`."""
+        """The arguments that have the trait: `trigger`, `birth`, `content` or `filled`."""
         prefix = f"{trait}="
         return [parse_dotted(word.removeprefix(prefix)) for word in self.traits if word.startswith(prefix)]
 

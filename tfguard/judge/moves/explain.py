@@ -16,7 +16,7 @@ from tfguard.providers.types import is_disposable
 def move_causes(old: Change, pair: Pair, compare: Callable[[Sequence[AttributePath]], list[Cause]]) -> list[Cause]:
     """Empty if the pair is no reason to stop anyone."""
     new = pair.new.address
-    if pair.evidence in ("weak", "ambiguous"):
+    if pair.evidence in ("weak", "elsewhere", "ambiguous"):
         return [] if is_disposable(old.type) or old.replaces else [_doubt(old, pair)]
 
     remedy = Remedy(_advice(old, pair), (Move(new),))
@@ -45,6 +45,8 @@ def move_causes(old: Change, pair: Pair, compare: Callable[[Sequence[AttributePa
 def _doubt(old: Change, pair: Pair) -> Cause:
     if pair.evidence == "weak":
         text = f"{pair.new.address} may take its place, but no argument shows that it is the same object"
+    elif pair.evidence == "elsewhere":
+        text = f"{pair.new.address} is like it, but uses another provider configuration, as for another account"
     else:
         text = (
             f"several objects fit {pair.new.address} and others like it, so the plan does not show which became which"

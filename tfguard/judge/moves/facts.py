@@ -44,7 +44,7 @@ class Wanted(Struct, frozen=True):
 def unset_in_blocks(planned: Value, stored: Value, path: AttributePath = ()) -> list[AttributePath]:
     """The nested blocks that a plan leaves out, and the arguments that it leaves out inside one.
 
-    Providers fill these in from the cloud without marking them as unknown. `stored` shows which lists are blocks.
+    Providers fill some of these in without marking them as unknown. `stored` shows which lists are blocks.
     """
     if isinstance(planned, dict):
         unset = [(*path, name) for name, value in planned.items() if value is None and path]

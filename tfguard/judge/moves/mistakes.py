@@ -25,7 +25,7 @@ def with_mistakes(pairs: dict[Change, Pair], tracer: Tracer) -> dict[Change, Pai
     found = dict(pairs)
     lists: dict[tuple[ModulePath, str], dict[Change, _Shift]] = defaultdict(dict)
     for old, pair in pairs.items():
-        if pair.evidence in ("weak", "ambiguous", "import"):
+        if pair.evidence in ("weak", "elsewhere", "ambiguous", "import"):
             continue
         if shift := _shift(old.parsed, pair.new.parsed):
             lists[old.parsed.module[: shift.level], _counted(old.parsed, shift.level)][old] = shift

@@ -9,6 +9,7 @@ from tfguard.judge.causes.data_sources import DataSources
 from tfguard.judge.causes.last_apply import has_placeholder
 from tfguard.judge.causes.stored_values import StoredValues
 from tfguard.judge.ignored_paths import ignored_paths
+from tfguard.judge.moves.accounts import Accounts
 from tfguard.judge.moves.candidates import candidates, may_pair
 from tfguard.judge.moves.evidence import Evidence
 from tfguard.judge.moves.facts import NOT_COMPARED, Facts, Wanted, facts_of, unset_in_blocks
@@ -19,7 +20,7 @@ from tfguard.judge.moves.pairs import Moves, Pair
 from tfguard.plan.address import Address
 from tfguard.plan.model import Change
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, is_known, leaves, path_text
-from tfguard.providers.types import is_disposable
+from tfguard.providers.types import is_disposable, row_of
 from tfguard.trace.terms import Opaque, Reference, Term, bare, within
 from tfguard.trace.tracer import Tracer
 
@@ -35,6 +36,7 @@ class Pairing:
         # It sees each pair as soon as it is made, so a reference to a moved object gives its stored value.
         self._stored_values = StoredValues(tracer, data_sources, self._predecessors)
         self._evidence = Evidence(tracer)
+        self._accounts = Accounts(tracer.plan)
         self._pairs: dict[Change, Pair] = {}
         self._ambiguous: dict[Change, Pair] = {}
         self._stored: dict[Change, Facts] = {}
@@ -54,8 +56,9 @@ class Pairing:
         for level in self._levels(self._arguments):
             wanted = {new: self._wanted(new) for new in level}
             self._match_arguments(wanted)
-            unmatched = (new for new in level if new not in self._predecessors)
-            self._match_arguments({new: self._loosened(new, wanted[new]) for new in unmatched})
+            loosened = {new: self._loosened(new, wanted[new]) for new in level if new not in self._predecessors}
+            self._match_arguments(loosened)
+            self._match_with_blocks_removed(loosened)
         self._match_names(olds, news)
         self._match_neighbours(olds)
         self._match_edited(olds, news)
@@ -107,9 +110,18 @@ class Pairing:
     def _loosened(self, new: Change, wanted: Wanted) -> Wanted:
         """Without what differs although nobody edited it: `ignore_changes`, and blocks that the provider fills in."""
         ignored = ignored_paths(self._tracer.configuration.declaration(new.parsed))
-        return wanted.leaving_open([*ignored, *unset_in_blocks(new.after, self._shapes[new.type])])
+        row = row_of(new.type)
+        filled = row.paths_with("filled") if row else []
+        unset = unset_in_blocks(new.after, self._shapes[new.type]) if filled else []
+        return wanted.leaving_open([*ignored, *(path for path in unset if path[:1] in filled)])
 
-    def _match_arguments(self, wanted: dict[Change, Wanted]) -> None:
+    def _match_with_blocks_removed(self, wanted: dict[Change, Wanted]) -> None:
+        """Any other block that only the old object has may have been taken out, so such a pair is not proven."""
+        unset = {new: unset_in_blocks(new.after, self._shapes[new.type]) for new in wanted}
+        unmatched = (new for new in wanted if unset[new] and new not in self._predecessors)
+        self._match_arguments({new: wanted[new].leaving_open(unset[new]) for new in unmatched}, proven=False)
+
+    def _match_arguments(self, wanted: dict[Change, Wanted], proven: bool = True) -> None:
         classes: dict[Hashable, list[Change]] = defaultdict(list)
         for new, want in wanted.items():
             family = new.parsed.block if new.replaces else None
@@ -122,7 +134,13 @@ class Pairing:
         claims = Counter(old for olds, news in matches if news for old in olds)
         for olds, news in matches:
             for old, new in _unique([old for old in olds if claims[old] == 1], news, len(olds)):
-                self._record(old, Pair(new, "same" if self._is_identified(old, new, wanted[new]) else "weak"))
+                if not self._is_identified(old, new, wanted[new]):
+                    self._record(old, Pair(new, "weak"))
+                elif proven:
+                    self._record(old, Pair(new, "same"))
+                else:
+                    is_named = cloud_name(new.type, new.after) is not None
+                    self._record(old, Pair(new, "name" if is_named else "edited", self._differing(old, new)))
             if spare := [new for new in news if new not in self._predecessors and not new.replaces]:
                 self._ambiguous |= {old: Pair(spare[0], "ambiguous") for old in olds if not old.replaces}
 
@@ -205,6 +223,8 @@ class Pairing:
         return tuple(sorted({path[:1] for path in (*wanted.doubtful, *wanted.differences(self._stored[old]))}))
 
     def _record(self, old: Change, pair: Pair) -> None:
+        if self._accounts.may_differ(old, pair.new):
+            pair = Pair(pair.new, "elsewhere")
         self._pairs[old] = pair
         self._predecessors[pair.new] = old
         if old.replaces:

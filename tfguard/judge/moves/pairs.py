@@ -12,13 +12,14 @@ class Pair(Struct, frozen=True):
     """The change that creates a destroyed object again, and what shows that."""
 
     new: Change
-    evidence: Literal["same", "import", "name", "edited", "weak", "ambiguous"]
+    evidence: Literal["same", "import", "name", "edited", "weak", "elsewhere", "ambiguous"]
     """
     same: all arguments agree, and they tell the object from others.
     import: the plan imports the very object that it destroys.
     name: the two claim one cloud name.
     edited: some arguments differ, but the two have one label, or one place in a module that moved.
     weak: nothing speaks against it, and nothing tells the object from others.
+    elsewhere: the two are alike, but the new one uses another provider configuration.
     ambiguous: several objects fit.
     """
     differing: tuple[AttributePath, ...] = ()
