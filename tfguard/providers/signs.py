@@ -41,7 +41,7 @@ def sign_of_data(type: str, values: Value) -> str | None:
     if not isinstance(values, dict):
         values = {}
     if guard := next(filter(_GUARD.fullmatch, values), None):
-        return guard
+        return str(guard)
     if _is_named_for_data(type):
         return "its name"
     for path, value in leaves(values):
