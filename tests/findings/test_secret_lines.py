@@ -36,6 +36,7 @@ variable "db_password" {
 }
 resource "acme_box" "a" {
   name     = "new"
+  image    = "ubuntu2204lts"
   password = var.db_password
 }
 """
@@ -62,6 +63,8 @@ def test_the_lines_with_a_credential_are_told_from_the_others(tmp_path, ending):
         ('subnets = sort(["subnet-0123456789abcdef0", "subnet-0fedcba9876543210"])', False),
         ('user_data = base64encode("${filebase64sha256(each.key)}")', False),
         ('json = jsonencode({ image = "v1", env = [{ name = "VENDOR", value = "otherwise-plain" }] })', True),
+        ('family = "postgres16"', False),
+        ('  image     = "ubuntu2204lts"', False),
         ("key = each.value.key", False),
         ("ignore_changes = [user_data_base64]", False),
     ],

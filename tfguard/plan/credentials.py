@@ -89,7 +89,8 @@ _SUSPECT_WORDS = frozenset({"key", "code", "pin", "seed", "licence", "license"})
 _SHORTEST_SUSPECT = 6
 _LONG_WORD = re.compile(r"(?<![\w.\\])[A-Za-z0-9]{10,}+(?![\w(]|\.\w| +=)")
 """One that is no function, no argument and no part of a reference or a host name."""
-_HEX = re.compile(r"[0-9a-f]+")
+_ORDINARY_WORD = re.compile(r"[A-Za-z]+|[0-9a-f]+|[a-z]+\d\d?")
+"""Letters alone, an ID, or a numbered name such as `postgres16`."""
 _RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 
 
@@ -153,7 +154,7 @@ def suspects_in(text: str) -> Iterator[str]:
     for pattern in _BEFORE_A_VALUE:
         spans = _values_after(pattern, text, is_suspect_name)
         yield from (text[start:end] for start, end in spans if end - start >= _SHORTEST_SUSPECT)
-    yield from (word for word in _LONG_WORD.findall(text) if not word.isalpha() and not _HEX.fullmatch(word))
+    yield from (word for word in _LONG_WORD.findall(text) if not _ORDINARY_WORD.fullmatch(word))
 
 
 def is_suspect_name(name: str) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+from tfguard.fixes.edit.context import context_lines
 from tfguard.hcl.syntax import Access, Block, Call, Expr, File, Object, Span, Tuple, constant
 from tfguard.plan.address import Call as ModuleCall
 from tfguard.plan.credentials import credential_spans, is_secret_name, looks_generated, suspects_in
@@ -26,18 +27,28 @@ class Exposure:
     def __init__(self, review: Review) -> None:
         self._review = review
         self._lines: dict[File, set[bytes]] = {}
+        self._ordinary: dict[File, set[tuple[bytes, ...]]] = {}
 
     def shows_secret(self, file: File, line: bytes) -> bool:
         text = line.decode(errors="replace")
         strings = _STRING.findall(text)
         if self._review.secrets.within([text, unescape(text), *strings]) or any(map(self._is_key, strings)):
             return True
-        plain = unescape(text)
-        if any(suspect not in self._reported for suspect in (*suspects_in(plain), *_ENTRY_VALUE.findall(plain))):
+        if self._holds_suspect(unescape(text)) and not self._is_ordinary(file, line):
             return True
         if file not in self._lines:
             self._lines[file] = self._secret_lines(file)
         return line.removesuffix(b"\n") in self._lines[file]
+
+    def _holds_suspect(self, text: str) -> bool:
+        return any(suspect not in self._reported for suspect in (*suspects_in(text), *_ENTRY_VALUE.findall(text)))
+
+    def _is_ordinary(self, file: File, line: bytes) -> bool:
+        """Whether it could be context. An edit may align such a line anew."""
+        if file not in self._ordinary:
+            lines = file.data.split(b"\n")
+            self._ordinary[file] = {tuple(lines[index].split()) for index in context_lines(file)}
+        return tuple(line.split()) in self._ordinary[file]
 
     def _is_key(self, text: str) -> bool:
         """What looks drawn at random may be a key under any name, unless a report shows it anyway."""
