@@ -144,6 +144,8 @@ def _unpatched(item: Assessment, finding: Finding | None, failure: str | None, n
     else:
         why = _WHY_NOT.get(item.verdict, "tfguard has no edit for this cause")
     can_try_keep = not named and item.root == item.change.address and not item.change.deposed and why != WITHHELD
+    if item.action == "move" and item.verdict == "spurious" and not keeping:
+        can_try_keep = False  # --keep has the same candidates for a proven move.
     return Unpatched(item.change.address, item.verdict, why, finding, can_try_keep)
 
 

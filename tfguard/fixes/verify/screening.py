@@ -7,6 +7,10 @@ from tfguard.fixes.verify.other_stacks import OtherStacks
 from tfguard.plan.address import parse_address
 
 _MOST_NAMES = 5
+_MOVE_BY_HAND = (
+    "; put the moved blocks in a file that only this stack reads, such as a .tf file beside its terragrunt.hcl, "
+    "or run `state mv`"
+)
 
 
 class Screening:
@@ -39,7 +43,8 @@ class Screening:
         if self._automatic and (candidate.masking or self.others(candidate) or _rekeys_a_module(choice, candidate)):
             return "its edit is never written unasked"
         if candidate.from_state and (others := self.others(candidate)):
-            return f"the edit would put a value of this stack into text that is also read by {listed(others)}"
+            why = f"the edit would put a value of this stack into text that is also read by {listed(others)}"
+            return why + _MOVE_BY_HAND if _only_adds_blocks(candidate) and candidate.keeps_values else why
         return self._intents.objection(choice, candidate)
 
 
@@ -48,7 +53,11 @@ def listed(names: tuple[str, ...]) -> str:
     return ", ".join(names[:_MOST_NAMES]) + more
 
 
+def _only_adds_blocks(candidate: Candidate) -> bool:
+    return all(isinstance(operation, AddBlock) for operation in candidate.operations)
+
+
 def _rekeys_a_module(choice: Choice, candidate: Candidate) -> bool:
     """Its callers in other repositories would have to move their instances too."""
-    edits_code = not all(isinstance(operation, AddBlock) for operation in candidate.operations)
+    edits_code = not _only_adds_blocks(candidate)
     return candidate.keeps_values and candidate.from_state and edits_code and bool(parse_address(choice.address).module)
