@@ -31,7 +31,7 @@ def test_check_imports_nothing_heavy(tmp_path):
     save_stack(tmp_path, replacement())
     script = (
         "import sys; from tfguard.cli.app import main; main(['check', 'plan.json']); "
-        "print({'rich', 'pydantic', 'hcl2', 'google.protobuf'} & set(sys.modules))"
+        "print({'rich', 'pydantic', 'google.protobuf'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).endswith("\nset()\n")
 

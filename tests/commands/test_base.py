@@ -120,6 +120,46 @@ def test_it_follows_a_moved_block_that_the_change_deletes(repository):
     assert repository.check("envs/prod", DESTROY.replace(PET, "random_pet.b")).status == 1
 
 
+def moved(source, target):
+    return f"moved {{\nfrom = {source}\nto = {target}\n}}\n"
+
+
+CALL = 'module "m" {\nsource = "../../m"\n}\n'
+
+
+@pytest.mark.parametrize("deleted", ["m/moved.tf", "envs/prod/call.tf"])
+def test_it_follows_the_moved_blocks_that_the_base_has_in_a_module(repository, deleted):
+    files = {"envs/prod/call.tf": CALL, "m/main.tf": "", "m/moved.tf": moved(PET, "random_pet.b")}
+    repository.commit(STACKS | files | {PROD: block("protect", f"module.m.{PET}")})
+    repository.write({deleted: None})
+    assert repository.check("envs/prod", DESTROY.replace(PET, "module.m.random_pet.b")).status == 1
+    assert repository.check("envs/prod", DESTROY.replace(PET, "module.m.random_pet.c")).status == 0
+
+
+@pytest.mark.parametrize(
+    ("labels", "folder", "kept", "deleted", "listed"),
+    [
+        ([PET], "envs/prod", "", moved(PET, "random_pet.b"), True),
+        ([PET], "envs/prod", moved(PET, "random_pet.b"), moved("random_pet.b", "random_pet.c"), True),
+        ([f"module.old.{PET}"], "envs/prod", "", moved("module.old", "module.m"), True),
+        ([f"module.m[*].{PET}"], "m", "", moved(PET, "random_pet.b"), True),
+        ([PET], "m", moved("a.b", "a.c"), moved(PET, "random_pet.b"), False),
+        (["module.m"], "m", "", moved(PET, "random_pet.b"), False),
+        ([PET], "envs/dev", "", moved(PET, "random_pet.b"), False),
+        ([PET], "envs/prod", "", moved(f"{PET}[0]", f'{PET}["eu"]'), False),
+        ([PET], "envs/prod", "", moved("random_pet.a", PET), False),
+        ([PET, "random_pet.b"], "envs/prod", "", moved(PET, "random_pet.b"), False),
+    ],
+    ids=range(10),
+)
+def test_deleting_a_moved_block_that_a_protection_follows_loosens_it(repository, labels, folder, kept, deleted, listed):
+    settings = "".join(block("protect", label) for label in labels)
+    repository.commit(STACKS | {PROD: settings, "envs/prod/call.tf": CALL, f"{folder}/moved.tf": kept + deleted})
+    repository.write({f"{folder}/moved.tf": kept})
+    said = [f"moved block is removed from {folder}." in sentence for sentence in repository.loosened()]
+    assert said == ([True] if listed else [])
+
+
 def test_it_follows_a_settings_file_that_was_a_link(repository, tmp_path):
     repository.write(STACKS | {"shared/guard.hcl": protect()})
     (tmp_path / PROD).symlink_to("../../shared/guard.hcl")

@@ -174,3 +174,20 @@ def test_a_link_that_leads_back_up_spreads_no_protection(tfguard, write, tmp_pat
     write({"prod/main.tf": "", "prod/.tfguard.hcl": PROTECT, "dev/main.tf": "", "dev/plan.json": destroys()})
     (tmp_path / "prod/root").symlink_to("..")
     assert tfguard("check", "dev/plan.json").status == 0
+
+
+@pytest.mark.parametrize(
+    ("limit", "workspace", "address", "said"),
+    [
+        ('"prd"', "prod", PET, "limited to the workspace prd, and this is prod"),
+        ('"blue", "Prod"', "prod", PET, "limited to the workspace Prod, and this is prod"),
+        ('"prod"', "default", PET, "limited to the workspace prod, and this is default"),
+        ('"bl*"', "prod", PET, None),
+        ('"prd"', "prod", "random_pet.cache", None),
+    ],
+)
+def test_a_limit_to_a_workspace_that_may_be_mistyped_is_named(tfguard, write, limit, workspace, address, said):
+    write({"main.tf": "", "plan.json": destroys(address), "terraform.tfstate.d/blue/terraform.tfstate": ""})
+    write({".tfguard.hcl": PROTECT.replace("}", f"workspaces = [{limit}]\n}}")})
+    found = notices(tfguard("check", "plan.json", "--workspace", workspace, "--format", "json"))
+    assert said in found if said else not found

@@ -68,3 +68,26 @@ def test_what_a_failing_helper_prints_is_not_shown(home):
     script(home / ".terraform.d/plugins/terraform-credentials-vault_v1.0.0", "echo made-up-secret; exit 1")
     with pytest.raises(TfguardError, match=rf"^the credentials helper 'vault' gave no token for {HOST}$"):
         token()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'provider_installation {\n  dev_overrides {\n    "acme/box" = "/src"\n  }\n  direct {}\n}\n' + block("right"),
+        'plugin_cache_dir = "${HOME}/a\\"b" // c\ndisable_checkpoint = true\n/* } */ # {\n' + block("right"),
+        f'credentials = {{ "{HOST}" = {{ "token" = "right", }} }}',
+        f'credentials {{\n  "{HOST}" {{ token = "right" }}\n}}',
+        block("other").replace(HOST, "other.example") + block("right"),
+        'note = <<-END\n  { "\n  END\nlist = [1, ["a"],]\n' + block("right"),
+    ],
+    ids=range(6),
+)
+def test_the_file_is_read_as_hcl_1(home, text):
+    (home / ".terraformrc").write_text(text)
+    assert token() == "right"
+
+
+@pytest.mark.parametrize("fault", ["a {", "a = ]", 'a = "b', "a = ["])
+def test_a_file_with_a_syntax_error_counts_as_empty(home, fault):
+    (home / ".terraformrc").write_text(block("unread") + fault)
+    assert token() is None

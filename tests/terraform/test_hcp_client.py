@@ -15,7 +15,9 @@ def discovered(monkeypatch, tmp_path):
     with serve_hcp(None) as hcp:
         document = {"tfe.v2": "/api/v2/"}
 
-        def get(url, **_):
+        def get(url, get=httpx.get, **options):
+            if url.startswith(f"http://{hcp.host}/api/v2/"):
+                return get(url, **options)
             assert url == f"https://{hcp.host}/.well-known/terraform.json"
             return httpx.Response(200, json=document, request=httpx.Request("GET", url.replace("https", "http")))
 

@@ -87,14 +87,14 @@ def test_a_passed_through_command_imports_next_to_nothing(pet):
 def test_a_harmless_apply_loads_nothing_that_judges_or_explains(pet):
     loaded = imports(pet.write({"more.tf": 'resource "random_pet" "more" {}\n'}), "apply", "-auto-approve")
     assert "tfguard.wrapper.guarded" in loaded
-    assert not loaded & {"tfguard.review", "tfguard.hcl.modules", "hcl2", "httpx", "pydantic", "pytfe", "rich"}
+    assert not loaded & {"tfguard.review", "tfguard.hcl.modules", "httpx", "pydantic", "pytfe", "rich"}
 
 
 def test_a_harmless_plan_needs_neither_the_judge_nor_show(pet, tmp_path):
     spy = script(tmp_path / "spy", f'echo "$1" >>{tmp_path}/calls; exec {pet.binary} "$@"')
     pet.env["TFGUARD_TERRAFORM"] = spy
     pet.write({"more.tf": 'resource "random_pet" "more" {}'})
-    heavy = {"tfguard.review", "tfguard.hcl", "tree_sitter", "pydantic", "hcl2", "rich", "click"}
+    heavy = {"tfguard.review", "tfguard.hcl", "tree_sitter", "pydantic", "rich", "click"}
     assert not heavy & imports(pet, "apply", "-auto-approve")
     assert Path(tmp_path / "calls").read_text().split() == ["-version", "plan", "apply"]
 

@@ -120,6 +120,8 @@ def test_a_workspace_that_executes_locally_is_planned_here_and_judged(cloud):
     hcp.execution_mode = "local"
     assert "holds orders" in project.tfguard("plan", REPLACE, check=True).stderr
     assert not hcp.runs
+    imports = project.tfguard("plan", env={"PYTHONPROFILEIMPORTTIME": "1"}, check=True).stderr
+    assert ("httpx" in imports, "pytfe" in imports) == (True, False)
 
 
 def test_fix_and_allow_each_make_one_speculative_run(cloud):
@@ -129,3 +131,14 @@ def test_fix_and_allow_each_make_one_speculative_run(cloud):
     assert (fixed.returncode, "Verified by a new plan" in fixed.stderr) == (0, True), fixed.stderr
     project.tfguard("allow", "terraform_data.db", "--reason", "moving house", check=True)
     assert [run.speculative for run in hcp.runs.values()] == [True, True]
+
+
+def test_audit_makes_one_speculative_run_and_prunes_a_used_allow(cloud):
+    project, hcp = cloud
+    project.tfguard("allow", "terraform_data.db", "--reason", "moving house", "--", REPLACE, check=True)
+    project.tfguard("apply", "-auto-approve", REPLACE, check=True)
+    project.edit("main.tf", "= var.note", "= var.note\n  lifecycle { ignore_changes = [input] }")
+    result = project.tfguard("audit", "--prune", "--", REPLACE, UPDATE)
+    assert "hides a real change" in result.stdout, result.stderr
+    assert [run.speculative for run in hcp.runs.values()] == [True, False, True]
+    assert project.read(".tfguard.hcl") == PROTECT, result.stdout

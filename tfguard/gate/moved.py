@@ -1,7 +1,7 @@
 """The addresses that an object had before, by the `moved` blocks of its configuration."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tfguard.errors import TfguardError
 from tfguard.hcl.modules import Configuration, calls_of
@@ -15,10 +15,14 @@ _MOST_ADDRESSES = 200
 class FormerAddresses:
     """Follows `moved` blocks backwards, also those that were applied long ago."""
 
-    def __init__(self, configuration: Configuration | None, of_base: tuple[tuple[str, str], ...] = ()) -> None:
-        """`of_base` are the moves that the base revision has in the root module."""
+    def __init__(
+        self, configuration: Configuration | None, of_base: Iterable[tuple[tuple[str, ...], str, str]] = ()
+    ) -> None:
+        """`of_base` are the moves of the base revision, each with the calls that lead to its module."""
         self._configuration = configuration
-        self._of_base = of_base
+        self._of_base: defaultdict[tuple[str, ...], list[tuple[str, str]]] = defaultdict(list)
+        for calls, source, target in of_base:
+            self._of_base[calls].append((source, target))
         self._sources: dict[tuple[str, ...], dict[str, list[str]]] = {}
 
     def of(self, address: str) -> set[str]:
@@ -54,6 +58,6 @@ class FormerAddresses:
             module = self._configuration.module(calls) if self._configuration else None
             moves = moves_in(module) if module else []
             self._sources[calls] = defaultdict(list)
-            for source, target in (*moves, *(() if calls else self._of_base)):
+            for source, target in (*moves, *self._of_base[calls]):
                 self._sources[calls][target].append(source)
         return self._sources[calls]

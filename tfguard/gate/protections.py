@@ -15,8 +15,9 @@ from tfguard.plan.model import Change, Plan
 from tfguard.plan.quoting import quote
 from tfguard.plan.values import Value
 from tfguard.settings.model import Protect, Scope, Settings
-from tfguard.settings.patterns import matches_address
+from tfguard.settings.patterns import matches, matches_address
 from tfguard.settings.strays import names_a_stack, stray_files
+from tfguard.terraform.workspace import local_workspaces
 from tfguard.workdir.repository import base_folder, relative, terragrunt_source
 
 
@@ -75,6 +76,11 @@ class Protections:
             f"{named(protect)} names an object that this plan removes, but is limited to {pattern}, where no stack is"
             for protect, pattern in self._limited_to_nothing(base)
         ]
+        notices += [
+            f"{named(protect)} names an object that this plan removes, but is limited to the workspace {pattern}, "
+            f"and this is {scope.workspace}"
+            for protect, pattern in self._limited_to_unseen_workspace(scope)
+        ]
         return notices + self.stray_files()
 
     def stray_files(self) -> list[str]:
@@ -92,14 +98,20 @@ class Protections:
 
     def _limited_to_nothing(self, base: Path) -> Iterator[tuple[Protect, str]]:
         """As after a stack's folder was renamed."""
-        if not self._settings.elsewhere:
-            return
-        removed = {address for change in self._removed for address in self._addresses(change)}
         for protect in self._settings.elsewhere:
-            if _names(protect, removed):
+            if _names(protect, self._removed_addresses):
                 for pattern in protect.stacks:
                     if not any(names_a_stack(pattern, start) for start in {protect.file.parent, base}):
                         yield protect, pattern
+
+    def _limited_to_unseen_workspace(self, scope: Scope) -> Iterator[tuple[Protect, str]]:
+        """A mistyped name cannot be told from that of a workspace which only a remote backend knows."""
+        held = {protect.address for protect in self._settings.protects}
+        for protect in self._settings.in_other_workspaces:
+            if protect.address not in held and _names(protect, self._removed_addresses):
+                names = local_workspaces(scope.directory)
+                if unseen := [item for item in protect.workspaces if not any(matches(item, name) for name in names)]:
+                    yield protect, " or ".join(unseen)
 
     def _module_folders(self, scope: Scope) -> list[Path]:
         """The stack's local modules, whose settings files are not the stack's."""
@@ -120,6 +132,10 @@ class Protections:
     @cached_property
     def _removed(self) -> list[Change]:
         return [change for change in self._plan.changes if not change.keeps_object]
+
+    @cached_property
+    def _removed_addresses(self) -> set[str]:
+        return {address for change in self._removed for address in self._addresses(change)}
 
     @cached_property
     def _removed_blocks(self) -> list[str]:

@@ -7,23 +7,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tfguard.errors import TfguardError
-from tfguard.hcl.modules import Module
-from tfguard.hcl.syntax import File
+from tfguard.settings.base_moves import CommittedModules, deleted_moves
 from tfguard.settings.layout import Layout, committed_layout, committed_paths, former_folders, working_layout
 from tfguard.settings.loosened import loosened
 from tfguard.settings.model import FILE_NAME, Protect, Scope, Settings
-from tfguard.settings.moves import moves_in
 from tfguard.settings.places import searched_folders
 from tfguard.settings.select import may_be_any_stack
 from tfguard.workdir.git import Git, GitError
-from tfguard.workdir.repository import relative, repository_roots
+from tfguard.workdir.repository import repository_roots, terragrunt_source
 
 
 class Base(Struct, frozen=True):
     """The base revision of one repository, held against its working tree."""
 
-    commit: str
     layout: Layout
+    modules: CommittedModules
     formerly: dict[Path, list[Path]]
     """For each stack that the base does not have, the folders that it may have been renamed from."""
     loosened: tuple[str, ...]
@@ -71,8 +69,10 @@ def read_base(root: Path, commit: str) -> Base:
     layout = committed_layout(git, commit, left_out)
     # What the base has changed since the branch left it is not this change's doing.
     fork = _fork_point(git, commit)
-    start = layout if fork == commit else committed_layout(git, fork, left_out)
-    return Base(commit, layout, former_folders(layout, working), loosened(start, working))
+    modules = CommittedModules(git, commit, layout)
+    start = modules if fork == commit else CommittedModules(git, fork, committed_layout(git, fork, left_out))
+    sentences = (*deleted_moves(start, working), *loosened(start.layout, working))
+    return Base(layout, modules, former_folders(layout, working), sentences)
 
 
 def _protections(base: Base, scope: Scope, name: str) -> list[Protect]:
@@ -92,18 +92,16 @@ def _protections(base: Base, scope: Scope, name: str) -> list[Protect]:
     return found
 
 
-def _moves(base: Base, scope: Scope, name: str) -> list[tuple[str, str]]:
+def _moves(base: Base, scope: Scope, name: str) -> list[tuple[tuple[str, ...], str, str]]:
     """Deleting a `moved` block along with its object must not shake off the protection of the old address."""
-    root, found = base.layout.root, []
-    for stack in (scope.unit, *base.formerly.get(scope.unit, ())):
-        paths = base.layout.files.get(stack, [])
-        try:
-            contents = Git(root).read_all(base.commit, [relative(path, root) for path in paths]) if paths else []
-        except GitError as error:
-            raise TfguardError(f"the base {name} cannot be read: {error}") from None
-        files = [File(path, data, None) for path, data in zip(paths, contents, strict=True) if data]
-        found += moves_in(Module(stack, files))
-    return found
+    roots = [scope.unit]
+    if scope.directory != scope.unit and (source := terragrunt_source(scope.directory)):
+        roots.append(source)
+    roots += [old for root in roots for old in base.formerly.get(root, ())]
+    try:
+        return [move for root in roots for move in base.modules.moves_below(root)]
+    except GitError as error:
+        raise TfguardError(f"the base {name} cannot be read: {error}") from None
 
 
 def _fork_point(git: Git, commit: str) -> str:

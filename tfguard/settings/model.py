@@ -19,6 +19,7 @@ class Protect(Struct, frozen=True):
     file: Path
     line: int
     stacks: tuple[str, ...] = ()
+    workspaces: tuple[str, ...] = ()
     base: str | None = None
     """The base revision's name, if only that has this block. `file` is then where a one-off allow can lift it."""
 
@@ -107,6 +108,8 @@ class Settings(Struct, frozen=True):
     """One sentence for each way in which the repository's settings are looser than the base revision's."""
     elsewhere: tuple[Protect, ...] = ()
     """Protections in the same files that `stacks` limits to other stacks."""
-    base_moves: tuple[tuple[str, str], ...] = ()
-    """The `from` and `to` of the root module's `moved` blocks in the base revision, which protections follow."""
+    in_other_workspaces: tuple[Protect, ...] = ()
+    """This stack's protections that `workspaces` limits to other workspaces."""
+    base_moves: tuple[tuple[tuple[str, ...], str, str], ...] = ()
+    """The `moved` blocks of the base revision, which protections follow: the module calls, `from` and `to`."""
     scope: Scope | None = None

@@ -29,6 +29,8 @@ def settings_in(files: list[Path], scope: Scope) -> Settings:
         any_stack = may_be_any_stack(scope, file)
         for block in blocks_in(file, read_file(file)):
             if not block.reaches_workspace(scope.workspace):
+                if block.kind == "protect" and block.reaches_stack(scope.routes, root):
+                    found["in_other_workspaces"] += _values(block)
                 continue
             in_doubt = bool(block.stacks) and any_stack
             applies = block.kind == "protect" if in_doubt else block.reaches_stack(scope.routes, root)
@@ -44,6 +46,7 @@ def settings_in(files: list[Path], scope: Scope) -> Settings:
         ignore_changes=tuple(found["ignore_changes"]),
         provider_warning_types=tuple(found["provider_warnings"]),
         elsewhere=tuple(found["elsewhere"]),
+        in_other_workspaces=tuple(found["in_other_workspaces"]),
         scope=scope,
     )
 
@@ -57,4 +60,6 @@ def _values(block: Written) -> list[Any]:
     if block.kind == "provider_warnings":
         return list(block.values["types"])
     limits = {"stacks": block.stacks} if block.kind in ("protect", "allow") else {}
+    if block.kind == "protect":
+        limits["workspaces"] = block.workspaces
     return [_KINDS[block.kind](block.label, file=block.file, line=block.line, **block.values, **limits)]

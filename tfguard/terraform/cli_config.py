@@ -7,13 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import hcl2
 import msgspec
-from lark.exceptions import LarkError
 
 from tfguard.errors import TfguardError
+from tfguard.terraform import hcl1
 
-_PLAIN = hcl2.SerializationOptions(strip_string_quotes=True, explicit_blocks=False, with_comments=False)
 _HELPER_SECONDS = 120
 """A helper may wait for a person to unlock a key ring."""
 
@@ -101,8 +99,8 @@ def _read(file: Path) -> dict[str, Any]:
         text = file.read_text(encoding="utf-8-sig")
         if text.lstrip().startswith("{"):
             return msgspec.json.decode(text, type=dict[str, Any])
-        return hcl2.loads(text, serialization_options=_PLAIN)
-    except (OSError, UnicodeError, msgspec.DecodeError, LarkError):
+        return hcl1.parse(text)
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError):
         return {}
 
 

@@ -1,28 +1,45 @@
 """The few calls to HCP Terraform or Terraform Enterprise that the binary has no command for.
 
 A plan's JSON is not among them. The client would send the token on to the storage that the API redirects to, so the
-binary reads it.
+binary reads it. The client takes half a second to import, so the workspace, which every plan asks for, is read without.
 """
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from urllib.parse import urljoin
+from typing import TYPE_CHECKING
+from urllib.parse import quote, urljoin
 
 import httpx
-from pydantic import ValidationError
-from pytfe import TFEClient, TFEConfig
-from pytfe.errors import TFEError
-from pytfe.models import RunCancelOptions, RunDiscardOptions, Workspace
+import msgspec
+from msgspec import Struct
 
 from tfguard.errors import TfguardError
 from tfguard.terraform.cli_config import CliConfig
 
+if TYPE_CHECKING:
+    from pytfe import TFEClient
+
 _API_PATH = "api/v2"
 _SECONDS = 30
+_RETRIES = 3
+_BUSY = (429, 502, 503, 504)
 _COMMENT = "Started by tfguard, and not applied."
 _NOT_IN_THAT_STATE = 409
 _DENIED = (401, 403, 404)
 """The API answers 404 for what a token may not touch."""
+
+
+class Permissions(Struct, frozen=True, rename="kebab"):
+    can_queue_apply: bool = False
+    can_update: bool = False
+
+
+class Workspace(Struct, frozen=True, rename="kebab"):
+    """What tfguard needs of a workspace's attributes."""
+
+    execution_mode: str | None = None
+    permissions: Permissions | None = None
 
 
 class Hcp:
@@ -34,40 +51,59 @@ class Hcp:
         if not token:
             raise TfguardError(f"no token for {host} was found. Run `{program} login {host}`")
         self._host = host
-        self._config = TFEConfig(
-            address=_address(host, config), token=token, verify_tls=True, timeout=_SECONDS, max_retries=3
-        )
+        self._token = token
+        self._address = _address(host, config)
 
     def workspace(self, organization: str, name: str) -> Workspace | None:
-        with self._client("Read runs") as client:
-            return client.workspaces.read(name, organization=organization)
-        return None
+        """None if the host does not give it. No redirect is followed."""
+        path = f"organizations/{quote(organization, safe='')}/workspaces/{quote(name, safe='')}"
+        headers = {"Authorization": f"Bearer {self._token}", "Accept": "application/vnd.api+json"}
+        try:
+            for retry in range(_RETRIES + 1):
+                time.sleep(retry)
+                answer = httpx.get(f"{self._address}{_API_PATH}/{path}", headers=headers, timeout=_SECONDS)
+                if answer.status_code not in _BUSY:
+                    break
+            return msgspec.convert(answer.raise_for_status().json()["data"]["attributes"], Workspace)
+        except (httpx.HTTPError, msgspec.ValidationError, ValueError, LookupError, TypeError):
+            return None
 
     def discard(self, run_id: str) -> bool:
         """False if the run does not wait for anyone: it has ended, or is still under way."""
-        with self._client("Apply runs") as client:
+        from pytfe.models import RunDiscardOptions
+
+        with self._client() as client:
             client.runs.discard(run_id, RunDiscardOptions(comment=_COMMENT))
             return True
         return False
 
     def cancel(self, run_id: str) -> bool:
         """False if the run is not under way."""
-        with self._client("Apply runs") as client:
+        from pytfe.models import RunCancelOptions
+
+        with self._client() as client:
             client.runs.cancel(run_id, RunCancelOptions(comment=_COMMENT))
             return True
         return False
 
     @contextmanager
-    def _client(self, permission: str) -> Iterator[TFEClient]:
+    def _client(self) -> Iterator["TFEClient"]:
         """A call that the run's state rules out ends the block with no error."""
+        from pydantic import ValidationError
+        from pytfe import TFEClient, TFEConfig
+        from pytfe.errors import TFEError
+
+        config = TFEConfig(
+            address=self._address, token=self._token, verify_tls=True, timeout=_SECONDS, max_retries=_RETRIES
+        )
         try:
-            with TFEClient(self._config) as client:
+            with TFEClient(config) as client:
                 yield client
         except ValidationError:
             raise TfguardError(f"{self._host} gave an answer that its client does not understand") from None
         except TFEError as error:
             if error.status in _DENIED:
-                raise TfguardError(f'the token lacks the "{permission}" permission on the workspace') from None
+                raise TfguardError('the token lacks the "Apply runs" permission on the workspace') from None
             if error.status != _NOT_IN_THAT_STATE:
                 answer = f"answered with status {error.status}" if error.status else "cannot be reached"
                 raise TfguardError(f"{self._host} {answer}") from None

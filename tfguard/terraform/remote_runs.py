@@ -14,9 +14,7 @@ from tfguard.terraform.backend import backend_in
 from tfguard.terraform.stack import Stack
 
 if TYPE_CHECKING:
-    from pytfe.models import Workspace
-
-    from tfguard.terraform.hcp import Hcp
+    from tfguard.terraform.hcp import Hcp, Workspace
 
 _DEFAULT_HOST = "app.terraform.io"
 _LINK = re.compile(

@@ -14,3 +14,8 @@ def current_workspace(data_dir: Path) -> str | None:
         return "default"
     except (OSError, UnicodeError):
         return None
+
+
+def local_workspaces(directory: Path) -> list[str]:
+    """Those that are known to exist without asking a backend."""
+    return ["default", *(folder.name for folder in directory.glob("terraform.tfstate.d/*"))]
