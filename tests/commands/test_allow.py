@@ -46,7 +46,7 @@ def test_a_protected_object_must_be_named_and_its_entry_goes_to_the_protecting_f
     os.chdir(tmp_path / "prod")
     assert tfguard("allow", "*", *FROM_JSON).status == 0
     assert tfguard("check", "plan.json").status == 1
-    assert "in ../.tfguard.hcl" in tfguard("allow", "acme_box.a", *FROM_JSON).out
+    assert "in .tfguard.hcl" in tfguard("allow", "acme_box.a", *FROM_JSON).out
     assert tfguard("check", "plan.json").status == 0
     assert not load_settings(tmp_path / "dev", None).allows
 

@@ -98,3 +98,13 @@ def test_a_patch_goes_to_the_source_and_takes_extra_arguments(project, terragrun
     line = terragrunt("run", "--", "fix", check=True).stderr.partition("Apply it with `")[2].partition("`")[0]
     project.run("sh", "-c", line, cwd="live/db", check=True)
     assert project.read("modules/db/main.tf") == MODULE.lstrip()
+
+
+def test_a_plan_file_that_is_saved_in_the_unit_is_checked_from_outside(project, terragrunt):
+    del project.env["TG_DOWNLOAD_DIR"]
+    project.write({"live/db/.tfguard.hcl": PROTECT}).env["TG_TF_PATH"] = project.binary
+    terragrunt("apply", "-auto-approve", check=True)
+    terragrunt("plan", "-destroy", f"-out={project.directory}/live/db/tfplan", check=True)
+    for options in ([], ["--dir", "live/db"]):
+        result = project.tfguard("check", "live/db/tfplan", *options)
+        assert (result.returncode, "protected: data" in result.stdout) == (1, True), result.stderr

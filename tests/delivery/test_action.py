@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -13,7 +14,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from tests.gate.plans import replacement, save_stack
-from tests.support.tools import ROOT
+from tests.support.tools import ROOT, TFGUARD
 
 ACTION = YAML(typ="safe").load(ROOT / "action.yml")
 MARKER = "<!-- tfguard tfguard -->\n"
@@ -208,3 +209,55 @@ def test_plan_flags_that_cannot_be_read_cost_only_the_patch(action, project):
     result = action(plan_flags="-var 'size=4")
     assert (result.status, result.outputs["blocked"]) == (1, "true")
     assert "plan-flags cannot be read" in result.log
+
+
+STACK = """
+resource "random_password" "api" {
+  length  = 20
+  keepers = { release = "1" }
+}
+resource "random_id" "node" {
+  byte_length = 4
+}
+"""
+KEY = 'resource "tls_private_key" "ca" {\n  algorithm = "ED25519"\n}\n'
+
+
+def test_a_month_of_a_team(action, api, project):
+    def apply(**options):
+        return project.tfguard("-chdir=prod", "apply", "-auto-approve", **options).returncode
+
+    def pull_request(base):
+        project.terraform("-chdir=prod", "plan", "-out=tfplan", check=True)
+        return action(cwd="prod", plan="tfplan", base=base, patch="false").status, api.comments[-1]["body"]
+
+    protect = 'protect "tls_private_key.ca" {\n  reason = "signs all"\n}\n'
+    project.write({"prod/main.tf": STACK, "prod/ca.tf": KEY, ".tfguard.hcl": protect})
+    project.write({".gitignore": ".terraform*\n*.tfstate*\ntfplan\nreports\n"}).run("git", "init", check=True)
+    project.terraform("-chdir=prod", "init", check=True)
+    project.terraform("-chdir=prod", "apply", "-auto-approve", check=True)
+
+    # A release under `warn` gives the standing allow for the next one.
+    project.edit("prod/main.tf", '"1"', '"2"')
+    assert apply(env={"TFGUARD_MODE": "warn", "TFGUARD_REPORT": f"json:{project.directory}/reports/"}) == 0
+    standing = project.tfguard("report", "reports").stdout.partition("from now on, add to prod/.tfguard.hcl:")[2]
+    standing = standing.replace("TODO: say why this is wanted", "each release").strip() + "\n"
+    base = commit(project.write({"prod/.tfguard.hcl": standing}), "Release 2")
+
+    # A pull request deletes a key with its protection, and its author pastes the commands of the comment.
+    project.write({"prod/ca.tf": "", ".tfguard.hcl": ""}).edit("prod/main.tf", "= 4", "= 8")
+    status, said = pull_request(base)
+    assert (status, 'protect "tls_private_key.ca" is removed' in said) == (1, True)
+    commands = " && ".join(re.findall(r"(?m)^- `(cd .*?|tfguard allow .*?)`", said))
+    project.run("sh", "-c", commands.replace("tfguard", shlex.quote(str(TFGUARD))).replace("…", "agreed"), check=True)
+    status, said = pull_request(base)
+    assert (status, "allowed: agreed" in said, "4 → 8" in said) == (0, True, True)
+
+    # A colleague's release is applied first.
+    project.edit("prod/main.tf", '"2"', '"3"')
+    project.terraform("-chdir=prod", "apply", "-auto-approve", "-target=random_password.api", check=True)
+    project.edit("prod/main.tf", '"3"', '"4"')
+    assert apply(env={"TFGUARD_BASE": base}) == 0
+
+    project.tfguard("-chdir=prod", "audit", "--prune", check=True)
+    assert (project.read(".tfguard.hcl"), project.read("prod/.tfguard.hcl")) == ("", standing)

@@ -3,11 +3,14 @@
 import io
 import json
 import subprocess
+import zipfile
 
 import jsonschema
 import pytest
+from msgspec.structs import replace
 
 from tests.gate.plans import plan_of, plan_text, replacement
+from tests.gate.snapshots import snapshot_of
 from tests.support.tools import ROOT
 from tfguard.cli.app import main
 from tfguard.report import folder
@@ -34,17 +37,21 @@ def repository(tmp_path, monkeypatch):
     return tmp_path
 
 
-def run(directory, *changes, mode="warn", workspace="default", judged=True):
+def run(directory, *changes, mode="warn", workspace="default", judged=True, flags=(), lineage=""):
     """What the wrapper does in one process."""
     folder._process_name.cache_clear()
-    begin(directory, command="apply", mode=mode)
-    stack = stack_of_json(directory, workspace)
+    begin(directory, command="apply", mode=mode, flags=flags)
+    stack = replace(stack_of_json(directory, workspace), flags=flags)
     if changes:
         blocking = None if mode == "warn" else "apply"
-        judged = review(plan_of(*changes), stack)
+        plan = plan_of(*changes)
+        plan.snapshot = snapshot_of(lineage, 1) if lineage else None
+        judged = review(plan, stack)
         publish(judged, stream=io.StringIO(), color=False, blocking=blocking, command="apply", mode=mode)
     elif judged:
-        publish_empty(stack, command="apply", mode=mode)
+        with zipfile.ZipFile(directory / "tfplan", "w") as file:
+            file.writestr("tfstate", json.dumps({"lineage": lineage}))
+        publish_empty(stack, command="apply", mode=mode, plan_file=directory / "tfplan")
 
 
 def report(capsys, *arguments):
@@ -113,6 +120,65 @@ def test_a_workspace_that_passes_does_not_hide_one_that_is_blocked(repository, c
     run(repository / "dev", workspace="green")
     status, said = report(capsys)
     assert (status, "dev (workspace blue)" in said) == (1, True)
+
+
+def init(directory, **config):
+    (directory / ".terraform").mkdir(exist_ok=True)
+    (directory / ".terraform/terraform.tfstate").write_text(json.dumps({"backend": {"type": "s3", "config": config}}))
+
+
+@pytest.mark.parametrize("judged", [True, False])
+def test_a_backend_that_passes_hides_no_other_and_a_new_credential_is_no_new_stack(repository, capsys, judged):
+    init(repository / "dev", key="blue", secret_key="made-up-1")
+    run(repository / "dev", *([SHARED] if judged else []), judged=judged)
+    init(repository / "dev", key="green", secret_key="made-up-1")
+    run(repository / "dev")
+    assert report(capsys)[0] == (1 if judged else 2)
+    init(repository / "dev", key="blue", secret_key="made-up-2")
+    run(repository / "dev")
+    status, said = report(capsys)
+    assert (status, "3 runs of 2 stacks" in said) == (0, True)
+    assert not any("made-up" in file.read_text() for file in (repository / "reports").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("blue", "green"),
+    [
+        ({"lineage": "aaaa"}, {"lineage": "bbbb"}),
+        ({"lineage": "aaaa"}, {"lineage": ""}),
+        ({"flags": ("-state=blue",)}, {"flags": ("-state=green",)}),
+    ],
+)
+def test_a_state_that_passes_hides_no_other(repository, capsys, blue, green):
+    run(repository / "dev", SHARED, **blue)
+    run(repository / "dev", **green)
+    assert report(capsys)[0] == 1
+    run(repository / "dev", **blue)
+    assert report(capsys)[0] == 0
+
+
+def test_a_stack_s_first_run_and_other_variables_on_one_state_are_one_stack(repository, capsys):
+    run(repository / "dev")
+    run(repository / "dev", SHARED, lineage="aaaa", flags=("-var=release=2",))
+    run(repository / "dev", lineage="aaaa", flags=("-var=release=1",))
+    status, said = report(capsys)
+    assert (status, "3 runs of 1 stack" in said) == (0, True)
+
+
+def test_a_module_that_stacks_call_by_other_names_is_one_cause(repository, capsys):
+    (repository / "prod/main.tf").write_text('module "web" {\n  source = "../app"\n}\n')
+    run(repository / "dev", SHARED, mode="enforce")
+    run(repository / "prod", replacement("module.web.acme_box.a"), mode="enforce")
+    said = report(capsys)[1]
+    assert (said.count("would be replaced"), "it is module.web.acme_box.a in prod" in said) == (1, True)
+
+
+def test_edits_that_were_applied_once_take_one_line_and_get_no_allow(repository, capsys):
+    for name in ("dev", "prod"):
+        run(repository / name, SHARED)
+    said = report(capsys)[1]
+    assert ("2 runs, module.app.acme_box.a in dev, prod" in said, "allow " in said) == (True, False)
+    assert "Would have been blocked: 2 replacements" in said
 
 
 def test_a_run_that_was_not_judged_never_passes(repository, capsys):

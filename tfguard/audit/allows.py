@@ -11,6 +11,7 @@ from tfguard.settings.blocks import blocks_in
 from tfguard.settings.edit import without_allows
 from tfguard.settings.model import Allow
 from tfguard.settings.parse import read_file
+from tfguard.terraform.backend import backend_in
 from tfguard.terraform.flags import SELECTING, parse_flags
 from tfguard.workdir.repository import unit_folder
 from tfguard.workdir.writes import write_all
@@ -65,7 +66,12 @@ def _has_one_state(review: Review, allow: Allow) -> bool:
     own_file = allow.file.parent == unit_folder(review.directory)
     own = own_file or (len(allow.stacks) == 1 and "*" not in allow.stacks[0])
     shared = not own or allow.file.is_symlink()
-    return not (shared or review.stack.workspace != "default" or _has_workspaces(review) or review.stack.var_files)
+    if shared:
+        return False
+    backend = backend_in(review.data_dir)
+    if backend.type == "cloud":  # A block that names its workspace can select no other.
+        return bool(((backend.config or {}).get("workspaces") or {}).get("name"))
+    return not (review.stack.workspace != "default" or _has_workspaces(review) or review.stack.var_files)
 
 
 def _has_workspaces(review: Review) -> bool:

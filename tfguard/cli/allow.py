@@ -9,9 +9,11 @@ from tfguard.cli.allowing import record
 from tfguard.cli.saved_plans import review_saved
 from tfguard.errors import TfguardError
 from tfguard.fixes.verify.baseline import plan_and_review
+from tfguard.review import Review, review
+from tfguard.settings.load import load_settings
 from tfguard.settings.model import NO_REASONS
 from tfguard.terraform.planning import private_folder
-from tfguard.terraform.stack import stack_for
+from tfguard.terraform.stack import Stack, stack_for
 
 
 @click.command()
@@ -22,7 +24,10 @@ from tfguard.terraform.stack import stack_for
 )
 @click.option("--always", is_flag=True, help="Write a standing allow, for this resource and these attributes.")
 @click.option("--plan", metavar="FILE", help="Read this saved plan or its JSON instead of planning.")
-def allow(arguments: tuple[str, ...], reason: str, cascade: bool | None, always: bool, plan: str | None) -> None:
+@click.option("--base", metavar="REF", help="Also lift the protections of this revision. Default: TFGUARD_BASE.")
+def allow(
+    arguments: tuple[str, ...], reason: str, cascade: bool | None, always: bool, plan: str | None, base: str | None
+) -> None:
     """Justify the replacement or the destruction of an object.
 
     Plans, then adds an entry to .tfguard.hcl that is pinned to this object and this change. Commit it with the change
@@ -46,9 +51,12 @@ def allow(arguments: tuple[str, ...], reason: str, cascade: bool | None, always:
         raise TfguardError("--reason must say why.")
     if plan and flags:
         raise TfguardError("--plan reads a plan that is already made, so it takes no plan flags.")
-    if plan:
-        review = review_saved(plan, Path.cwd(), None)
-    else:
-        with private_folder() as folder:
-            review = plan_and_review(stack_for(flags), folder)
-    record(review, addresses, reason.strip(), cascade, always=always)
+    reviewed = review_saved(plan, Path.cwd(), None, base=base) if plan else _planned(stack_for(flags), base)
+    record(reviewed, addresses, reason.strip(), cascade, always=always)
+
+
+def _planned(stack: Stack, base: str | None) -> Review:
+    settings = load_settings(stack.directory, stack.workspace, base)
+    with private_folder() as folder:
+        planned = plan_and_review(stack, folder)
+    return review(planned.plan, stack, settings=settings, configuration=planned.configuration) if base else planned

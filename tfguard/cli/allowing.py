@@ -19,7 +19,7 @@ from tfguard.settings.edit import append_blocks
 from tfguard.settings.model import FILE_NAME
 from tfguard.settings.patterns import matches, matches_address, names_resource
 from tfguard.settings.spent import renew
-from tfguard.workdir.repository import relative, unit_folder
+from tfguard.workdir.repository import base_folder, relative, unit_folder
 
 
 def record(review: Review, addresses: list[str], reason: str, cascade: bool | None, *, always: bool = False) -> None:
@@ -38,8 +38,9 @@ def record(review: Review, addresses: list[str], reason: str, cascade: bool | No
         if not _needs_entry(review, item, always):
             print(printable(f"{wording.name(item.finding)} needs no entry ({wording.standing(item.finding)})."))
     if chosen:
-        places = " and ".join(relative(file, unit_folder(Path.cwd())) for file in files)
-        _list(f"Allowed {'from now on, for these attributes' if always else 'once'}, in {places}:", chosen)
+        places = " and ".join(relative(file, base_folder(review.directory)) for file in files)
+        extent = f"from now on, for {_attributes(review, chosen)}" if always else "once"
+        _list(f"Allowed {extent}, in {places}:", chosen)
     if offered and not cascade:
         _list("Replaced with it, and still blocked; --cascade allows these too:", offered)
     if protected := list(filter(_is_protected, followers)):
@@ -121,6 +122,11 @@ def _write_standing(review: Review, chosen: list[Judged], typed: list[str], reas
         )
     append_blocks({file: standing_entries(review, attributes, reason)})
     return [file]
+
+
+def _attributes(review: Review, chosen: list[Judged]) -> str:
+    names = (name for item in chosen for name in narrowest_attributes(item.assessment, review.secrets) or ())
+    return wording.listed(list(dict.fromkeys(names)))
 
 
 def _is_protected(item: Judged) -> bool:

@@ -9,8 +9,9 @@ from tfguard.errors import TfguardError
 from tfguard.report import destinations
 from tfguard.report.formats import by_name, text
 from tfguard.report.outcome import is_blocked
-from tfguard.report.recorded import latest, read_outcomes
+from tfguard.report.recorded import read_outcomes
 from tfguard.report.rollout import rollout_of
+from tfguard.report.stacks import latest
 from tfguard.report.terminal import terminal_of
 
 

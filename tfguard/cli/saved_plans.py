@@ -17,7 +17,7 @@ from tfguard.settings.load import load_settings, with_protections
 from tfguard.settings.model import Settings
 from tfguard.settings.places import holds_configuration
 from tfguard.terraform.stack import Stack, stack_for, stack_of_json
-from tfguard.workdir.repository import base_folder, relative
+from tfguard.workdir.repository import base_folder, data_folder, relative, terragrunt_copy
 
 STDIN = "-"
 
@@ -27,12 +27,12 @@ def review_saved(
 ) -> Review:
     """For a plan whose stack is known. With `stack`, the plan was made with its flags."""
     name, data = _read(argument)
-    settings = load_settings(directory, workspace, base)
-    if not is_saved_plan(data):
-        return review(parse_plan(data, name), stack or stack_of_json(directory, workspace), name, settings=settings)
-    with _private_copy(data, name) as copy:
-        plan, stack = _shown(copy, name, stack or stack_for([], directory), workspace)
-    return review(plan, stack, name, settings=settings)
+    if is_saved_plan(data):
+        with _private_copy(data, name) as copy:
+            plan, stack = _shown(copy, name, stack or stack_for([], directory), workspace)
+    else:
+        plan, stack = parse_plan(data, name), stack or stack_of_json(directory, workspace)
+    return review(plan, stack, name, settings=load_settings(_settings_folder(directory, stack), workspace, base))
 
 
 def given_folders(plans: Sequence[str], given: Sequence[Path]) -> Sequence[Path | None]:
@@ -72,7 +72,7 @@ class Finder:
             folder = candidates[0] if len(candidates) == 1 else likely
             stack = stack_of_json(folder, self._workspace)
 
-        settings = load_settings(folder, self._workspace, self._base)
+        settings = load_settings(_settings_folder(folder, stack), self._workspace, self._base)
         if len(candidates) != 1 and not _removes_nothing(plan):
             stacks.require_no_doubt(plan, name, candidates, settings)
         for other in (likely, second):
@@ -93,7 +93,8 @@ def _candidates_for_file(file: Path, likely: Path, stacks: Stacks) -> list[Path]
     from tfguard.plan.archive import read_snapshot
 
     snapshot = read_snapshot(file)
-    if snapshot and has_sources(likely, snapshot):
+    # A unit's plan also has the very sources of the module that the unit names.
+    if snapshot and (has_sources(likely, snapshot) or _copy_that_planned(file, likely)):
         return [likely]
     found = stacks.candidates_for_file(snapshot) if snapshot else []
     # Its sources may have been edited since the plan was made.
@@ -115,15 +116,38 @@ def _shown(file: Path, name: str, stack: Stack, workspace: str | None) -> tuple[
     """The workspace that is selected now need not be the one that the plan was made in."""
     from tfguard.terraform.planning import read_saved_plan
 
+    is_unit = _is_unit(stack.directory) and not stack.data_dir.is_dir()
+    if is_unit and (copy := _copy_that_planned(file, stack.directory)):
+        stack, is_unit = replace(stack, directory=copy, data_dir=data_folder(copy)), False
     try:
         return read_saved_plan(stack, file), replace(stack, workspace=workspace)
     except TfguardError as error:
         hint = ""
-        if not holds_configuration(stack.directory):
+        if is_unit:
+            hint = f"\nIn a Terragrunt unit, run: terragrunt run --tf-path=tfguard -- check {Path(name).absolute()}"
+        elif not holds_configuration(stack.directory):
             hint = "\nName the folder of the plan's stack with --dir."
         elif stack.program == "terraform" and shutil.which("tofu"):
             hint = "\nIf OpenTofu made this plan, set TFGUARD_TERRAFORM=tofu."
         raise TfguardError(f"{name}: {error}{hint}") from None
+
+
+def _is_unit(folder: Path) -> bool:
+    return (folder / "terragrunt.hcl").is_file()
+
+
+def _copy_that_planned(file: Path, unit: Path) -> Path | None:
+    """Terragrunt runs `init` in a copy of the unit, and only there can the binary read a plan file."""
+    from tfguard.plan.archive import read_snapshot
+
+    snapshot = read_snapshot(file)
+    copies = (folder.parent for folder in unit.glob(".terragrunt-cache/*/*/**/.terraform"))
+    return next((copy for copy in copies if snapshot and has_sources(copy, snapshot)), None)
+
+
+def _settings_folder(given: Path, stack: Stack) -> Path:
+    """Terragrunt's copy leads to the unit's settings, and also to its source. The given path may hold a link."""
+    return stack.directory if terragrunt_copy(stack.directory) else given
 
 
 def _read(argument: str) -> tuple[str, bytes]:

@@ -30,8 +30,11 @@ class _Resource(msgspec.Struct):
         return parse_address(f"{self.module}.{mode}{self.type}.{self.name}".removeprefix("."))
 
 
-class _State(msgspec.Struct):
+class _Lineage(msgspec.Struct):
     lineage: str = ""
+
+
+class _State(_Lineage):
     serial: int = 0
     resources: list[_Resource] = msgspec.field(default_factory=list)
 
@@ -53,6 +56,15 @@ def read_snapshot(file: Path) -> Snapshot | None:
         return None
     lookups, dependencies = _lookups(previous), _dependencies(previous)
     return Snapshot(current.lineage, current.serial, lookups, dependencies, sources, folders, state)
+
+
+def read_lineage(file: Path) -> str:
+    """Of the state that the plan was made from. Empty if there was none yet, or the file does not say."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return msgspec.json.decode(archive.read("tfstate"), type=_Lineage).lineage
+    except (zipfile.BadZipFile, zlib.error, KeyError, msgspec.DecodeError):
+        return ""
 
 
 def _lookups(state: _State) -> dict[Address, Value]:

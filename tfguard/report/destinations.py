@@ -67,13 +67,13 @@ def discard_files(folder: Path, keeping: Sequence[Path] = ()) -> None:
                 file.unlink()
 
 
-def record_start(directory: Path, occasion: Occasion) -> None:
+def record_start(directory: Path, flags: tuple[str, ...], occasion: Occasion) -> None:
     """A report folder gets a file that says that the run was not judged, which the judged run replaces."""
     for request in _requests():
         with suppress(OSError, TfguardError):
             destination = _destination(request, unit_folder(directory))
             if destination.is_folder:
-                record_unjudged(destination.path, directory, occasion)
+                record_unjudged(destination.path, directory, flags, occasion)
 
 
 def _requests() -> list[str]:

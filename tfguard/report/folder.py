@@ -41,8 +41,8 @@ def record(folder: Path, outcomes: Sequence[Outcome], occasion: Occasion) -> Non
         _write(folder, number, outcome, occasion, not_passed if outcome.report.blocked else "passed")
 
 
-def record_unjudged(folder: Path, directory: Path, occasion: Occasion) -> None:
-    stack = stack_of_json(directory, current_workspace(data_folder(directory)))
+def record_unjudged(folder: Path, directory: Path, flags: tuple[str, ...], occasion: Occasion) -> None:
+    stack = replace(stack_of_json(directory, current_workspace(data_folder(directory))), flags=flags)
     _write(folder, 0, outcome_in(stack, Report("plan", errored=True)), occasion, "unjudged")
 
 

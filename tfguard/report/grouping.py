@@ -2,11 +2,12 @@
 
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tfguard.findings.finding import Finding, Report
 from tfguard.policy import Verdict
@@ -14,6 +15,7 @@ from tfguard.providers.loss import LossKind
 from tfguard.report.outcome import Outcome
 
 _KEY = re.compile(r'\[(?:\d+|"(?:[^"\\]|\\.)*")\]')
+_CALLS = re.compile(r"^(?:module\.[^.]+\.)+")
 _WORST_FIRST = {kind: rank for rank, kind in enumerate(reversed(LossKind))}
 
 Kind = Literal["instances", "mistake", "requested"]
@@ -27,6 +29,8 @@ class Group(Struct, frozen=True):
     """Blocked ones first, and then those that lose most."""
     followers: tuple["Group", ...] = ()
     kind: Kind = "instances"
+    other_labels: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Where plans share the entry and call its module by other names: each other label, with its plans."""
 
     @property
     def first(self) -> Finding:
@@ -71,13 +75,14 @@ def sections_of(outcomes: Sequence[Outcome]) -> list[Section]:
     """What several plans share comes first, and is left out of their own sections."""
     sharers: defaultdict[Hashable, list[tuple[int, Group]]] = defaultdict(list)
     for index, outcome in enumerate(outcomes):
-        for group in groups_of(outcome.report):
-            shared = _shared_cause(group, outcome) if len(outcomes) > 1 else None
-            sharers[shared or id(group)].append((index, group))
+        groups = groups_of(outcome.report)
+        causes = _shared_causes(groups, outcome) if len(outcomes) > 1 else [None] * len(groups)
+        for group, cause in zip(groups, causes, strict=True):
+            sharers[cause or id(group)].append((index, group))
     by_plans: defaultdict[tuple[int, ...], list[Group]] = defaultdict(list)
     for found in sharers.values():
         plans = tuple(dict.fromkeys(index for index, _ in found))
-        by_plans[plans] += [group for index, group in found if index == plans[0]]
+        by_plans[plans] += [_with_labels(group, found, outcomes) for index, group in found if index == plans[0]]
     sections = [
         Section(tuple(outcomes[index].report.name for index in plans), _blocked_first(groups))
         for plans, groups in by_plans.items()
@@ -134,17 +139,50 @@ def _entry_of(finding: Finding) -> tuple[Kind, Hashable]:
 
 
 def _likeness(finding: Finding) -> Hashable:
+    return without_keys(finding.address), finding.deposed, _fate(finding)
+
+
+def _fate(finding: Finding) -> Hashable:
     causes = tuple((cause.path, cause.policy, cause.asked) for cause in finding.deciding)
-    fate = finding.action, finding.verdict, finding.decision, finding.loss
-    return without_keys(finding.address), finding.deposed, fate, causes
+    return finding.action, finding.verdict, finding.decision, finding.loss, causes
 
 
-def _shared_cause(group: Group, outcome: Outcome) -> Hashable:
+def _shared_causes(groups: list[Group], outcome: Outcome) -> list[Hashable]:
+    """Stacks may call one module by different names. Several calls in one stack stay apart, each by its address."""
+    causes = [_cause_in_module(group, outcome) for group in groups]
+    uses = Counter(causes)
+    return [
+        cause if cause and uses[cause] == 1 else _shared_cause(group, outcome)
+        for group, cause in zip(groups, causes, strict=True)
+    ]
+
+
+def _cause_in_module(group: Group, outcome: Outcome) -> Hashable:
+    """The cause of a blocked resource with no cascade, whichever calls lead to it."""
+    first = group.first
+    if group.kind != "instances" or group.followers or not first.blocked:
+        return None
+    return _shared_cause(group, outcome, _likeness_in_module)
+
+
+def _likeness_in_module(finding: Finding) -> Hashable:
+    return _CALLS.sub("", without_keys(finding.address)), finding.deposed, _fate(finding)
+
+
+def _with_labels(group: Group, sharers: list[tuple[int, Group]], outcomes: Sequence[Outcome]) -> Group:
+    plans: defaultdict[str, list[str]] = defaultdict(list)
+    for index, other in sharers:
+        if group.kind == "instances" and without_keys(other.first.address) != without_keys(group.first.address):
+            plans[other.label].append(outcomes[index].report.name)
+    return replace(group, other_labels=tuple((label, tuple(names)) for label, names in plans.items()))
+
+
+def _shared_cause(group: Group, outcome: Outcome, likeness_of: Callable[[Finding], Hashable] = _likeness) -> Hashable:
     """The same for two entries if one line of a module that both stacks call, or one commit, is behind both."""
     first = group.first
     if group.kind == "requested":
         return None
-    likeness = first.mistake, frozenset(map(_likeness, group.findings()))
+    likeness = first.mistake, frozenset(map(likeness_of, group.findings()))
     if any(cause.asked and cause.asked.commit for cause in first.deciding):
         return likeness
     if first.location:

@@ -29,7 +29,8 @@ def unattended(stream: TextIO) -> bool:
 def outcome_of(review: Review, formats: Collection[str]) -> Outcome:
     """With as many entries as these formats show."""
     report = review.report
-    outcome = outcome_in(review.stack, report)
+    outcome = outcome_in(review.stack, report, review.plan.snapshot.lineage if review.plan.snapshot else "")
+    outcome = replace(outcome, protected_in=_protected_in(review))
     if report.errored or not {"text", "markdown", "json"}.intersection(formats):
         return outcome
     if "json" not in formats:
@@ -37,6 +38,11 @@ def outcome_of(review: Review, formats: Collection[str]) -> Outcome:
     blocked = [index for index, finding in enumerate(report.findings) if finding.blocked]
     standing = _standing(review, blocked) if RECORDED in formats else {}
     return replace(outcome, entries=_one_offs(review, blocked), standing=standing)
+
+
+def _protected_in(review: Review) -> str | None:
+    held = (item.assessment for item in review.judged if item.finding.decision.basis == "protected")
+    return next((protect.base for item in held for protect in review.gate.protections.of(item) if protect.base), None)
 
 
 def _one_offs(review: Review, indexes: list[int]) -> dict[int, tuple[Entry, ...]]:

@@ -16,14 +16,14 @@ if TYPE_CHECKING:
     from tfguard.review import Review
 
 
-def begin(directory: Path, *, command: str, mode: str) -> None:
+def begin(directory: Path, *, command: str, mode: str, flags: tuple[str, ...] = ()) -> None:
     """Until this run is judged, no report says that it passed."""
     if os.environ.get("TFGUARD_REPORT"):
         from tfguard.report.destinations import discard_files, record_start
         from tfguard.report.folder import Occasion
 
         discard_files(unit_folder(directory))
-        record_start(directory, Occasion(command, mode))
+        record_start(directory, flags, Occasion(command, mode))
 
 
 def publish(
@@ -56,13 +56,15 @@ def publish(
     stream.flush()
 
 
-def publish_empty(stack: Stack, *, command: str, mode: str) -> None:
+def publish_empty(stack: Stack, *, command: str, mode: str, plan_file: Path | None = None) -> None:
     """A report that was asked for is always written, so that an old one never stands for this run."""
     if os.environ.get("TFGUARD_REPORT"):
         from tfguard.findings.finding import Report
+        from tfguard.plan.archive import read_lineage
         from tfguard.report import destinations
         from tfguard.report.folder import Occasion
         from tfguard.report.outcome import outcome_in
 
         files = destinations.requested_files(unit_folder(stack.directory))
-        destinations.write_files(files, [outcome_in(stack, Report("plan"))], sys.stderr, Occasion(command, mode))
+        outcome = outcome_in(stack, Report("plan"), read_lineage(plan_file) if plan_file else "")
+        destinations.write_files(files, [outcome], sys.stderr, Occasion(command, mode))

@@ -2,19 +2,19 @@
 
 import codecs
 import shlex
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
 from tfguard.errors import TfguardError
 from tfguard.findings.finding import Finding, Report, ShownRemedy
 from tfguard.providers.loss import Loss
 from tfguard.report.formats import json_report
-from tfguard.report.outcome import Outcome, StackName
+from tfguard.report.outcome import Outcome
+from tfguard.report.stacks import with_names
 from tfguard.workdir.repository import base_folder, relative
 
 _DECODER = msgspec.json.Decoder(json_report.Report)
@@ -27,46 +27,8 @@ def read_outcomes(paths: Sequence[Path]) -> list[Outcome]:
     root = base_folder(here)
     files = dict.fromkeys(relative(file, here) for path in paths for file in _files(path))
     found = [(file, outcome) for file in files for outcome in _outcomes(file, here, root)]
-    return sorted(_named(found), key=lambda outcome: outcome.run.time if outcome.run else _NO_TIME)
-
-
-def latest(outcomes: Sequence[Outcome]) -> list[Outcome]:
-    """The last run of each stack, by name. One that was not judged gives way to any later run in its folder."""
-    last_in_folder = {_place(outcome): outcome for outcome in outcomes}
-    by_name = {
-        outcome.report.name: outcome
-        for outcome in outcomes
-        if not outcome.unjudged or last_in_folder[_place(outcome)] is outcome
-    }
-    return [by_name[name] for name in sorted(by_name)]
-
-
-def _place(outcome: Outcome) -> tuple[str, str]:
-    return outcome.folder, (outcome.stack and outcome.stack.workspace) or "default"
-
-
-def _named(found: list[tuple[str, Outcome]]) -> Iterator[Outcome]:
-    """One folder may be several stacks: by workspace, by variable file, or by the plan file that was checked."""
-    plan_files: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    for _, outcome in found:
-        plan_files[_place(outcome)].add(outcome.report.name)
-    names = [_name(outcome, len(plan_files[_place(outcome)]) > 1) for _, outcome in found]
-    uses = Counter(names)
-    for name, (file, outcome) in zip(names, found, strict=True):
-        # With no time of its own, a report neither gives way to another nor stands for one.
-        unique = f"{name} in {file}" if outcome.run is None and uses[name] > 1 else name
-        yield replace(outcome, report=replace(outcome.report, name=unique))
-
-
-def _name(outcome: Outcome, with_plan_file: bool) -> str:
-    stack = outcome.stack or StackName(outcome.folder)
-    details = list(stack.var_files)
-    if stack.workspace not in (None, "default"):
-        details.insert(0, f"workspace {stack.workspace}")
-    if with_plan_file:
-        details.append(outcome.report.name)
-    path = outcome.folder if Path(stack.path).is_absolute() else stack.path
-    return f"{path} ({', '.join(details)})" if details else path
+    found.sort(key=lambda item: item[1].run.time if item[1].run else _NO_TIME)
+    return with_names([outcome for _, outcome in found], [file for file, _ in found])
 
 
 def _files(path: Path) -> list[Path]:
@@ -112,6 +74,7 @@ def _outcomes(file: str, here: Path, root: Path) -> Iterator[Outcome]:
             standing={index: item.standing_allow_entries for index, item in enumerate(found)},
             stack=plan.stack,
             run=plan.run,
+            protected_in=plan.protected_in,
         )
 
 

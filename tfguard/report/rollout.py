@@ -33,6 +33,15 @@ class Rollout(Struct, frozen=True):
     blocks: tuple[Block, ...]
 
     @property
+    def alike(self) -> list[tuple[int, list[str], Block]]:
+        """The blocks that stacks have in common, the most frequent first: their runs, their stacks, and the first."""
+        found: defaultdict[tuple[str, str], list[Block]] = defaultdict(list)
+        for block in self.blocks:
+            found[block.address, block.what].append(block)
+        rows = [(sum(it.runs for it in blocks), [it.stack for it in blocks], blocks[0]) for blocks in found.values()]
+        return sorted(rows, key=lambda row: -row[0])
+
+    @property
     def allows_by_file(self) -> dict[str, list[str]]:
         by_file: defaultdict[str, list[str]] = defaultdict(list)
         for entry in dict.fromkeys(entry for block in self.blocks for entry in block.standing_allows):
@@ -63,7 +72,7 @@ def _blocks(outcomes: Sequence[Outcome]) -> tuple[Block, ...]:
                 continue
             key = outcome.report.name, without_keys(finding.address), _what(finding)
             runs[key].add(number)
-            if _may_stand(finding):
+            if _may_stand(finding, len(runs[key])):
                 entries = outcome.standing.get(index, ())
                 allows[key] |= dict.fromkeys(Entry(file_of(entry, outcome), entry.text) for entry in entries)
     blocks = (Block(key[0], key[1], len(numbers), key[2], tuple(allows[key])) for key, numbers in runs.items())
@@ -80,9 +89,9 @@ def _what(finding: Finding) -> str:
     return "; ".join(parts)
 
 
-def _may_stand(finding: Finding) -> bool:
-    """A needless replacement wants its patch, and a loss of data wants a person each time."""
-    return finding.recurs or not (_has_patch(finding) or finding.loss.kind is LossKind.DATA)
+def _may_stand(finding: Finding, runs: int) -> bool:
+    """A needless replacement wants its patch. An edit that came once, or a loss of data, wants a person each time."""
+    return finding.recurs or (runs > 1 and not _has_patch(finding) and finding.loss.kind is not LossKind.DATA)
 
 
 def _has_patch(finding: Finding) -> bool:

@@ -21,24 +21,37 @@ Step = tuple[str, str]
 """A command, and what it does."""
 
 
-def commands(outcomes: Sequence[Outcome]) -> list[Step]:
-    """With several blocked stacks, those of the first stand for all."""
+def commands(outcomes: Sequence[Outcome], *, from_root: bool = False) -> list[Step]:
+    """With several blocked stacks, those of the first stand for all.
+
+    `from_root` is for a reader who is not in the folder where tfguard ran, as that of a comment.
+    """
     blocked = [outcome for outcome in outcomes if any(finding.blocked for finding in outcome.report.findings)]
+    blocked = [outcome for outcome in blocked if not outcome.went_ahead]
     if not blocked:
         return []
-    first = blocked[0]
+    first = min(blocked, key=_is_unit)
     reports = [outcome.report for outcome in blocked if outcome.folder == first.folder]
     calls = first.own or _own_commands(first)
-    steps = [*_keeping(reports, calls), *_going_ahead(reports, calls)]
+    steps = [*_keeping(reports, calls), *_going_ahead(reports, calls, first.protected_in)]
     others = len({outcome.folder for outcome in blocked}) - 1
-    if first.own or not steps or (first.folder == "." and not others):
+    in_repository = first.stack and not posixpath.isabs(first.stack.path)
+    path = first.stack.path if from_root and first.stack and in_repository else first.folder
+    if first.own or not steps or (path == "." and not others):
         return steps
-    folder = shlex.quote(f"./{first.folder}" if first.folder.startswith("-") else first.folder)
-    return [(f"cd {folder}", f"and likewise in {wording.count(others, 'other stack')}" if others else ""), *steps]
+    folder = shlex.quote(f"./{path}" if path.startswith("-") else path)
+    likewise = f"and likewise in {wording.count(others, 'other stack')}" if others else ""
+    if len(set(map(_is_unit, blocked))) > 1:
+        likewise += f"; in a Terragrunt unit, start with {shlex.join(through_terragrunt('tfguard'))}"
+    return [(f"cd {folder}", likewise), *steps]
+
+
+def _is_unit(outcome: Outcome) -> bool:
+    return bool(outcome.stack and outcome.stack.terragrunt)
 
 
 def _own_commands(outcome: Outcome) -> OwnCommands:
-    start = through_terragrunt("tfguard") if outcome.stack and outcome.stack.terragrunt else ("tfguard",)
+    start = through_terragrunt("tfguard") if _is_unit(outcome) else ("tfguard",)
     return OwnCommands(start, outcome.run.flags if outcome.run else ())
 
 
@@ -73,7 +86,7 @@ def _first_to_keep(report: Report) -> list[Finding]:
     return list(found.values())
 
 
-def _going_ahead(reports: list[Report], calls: OwnCommands) -> Iterator[Step]:
+def _going_ahead(reports: list[Report], calls: OwnCommands, base: str | None) -> Iterator[Step]:
     blocked: list[Finding] = []
     leaders: list[Finding] = []
     # Nothing lets a plan that failed through.
@@ -88,8 +101,10 @@ def _going_ahead(reports: list[Report], calls: OwnCommands) -> Iterator[Step]:
         return
     actions = {finding.action for finding in blocked}
     verb = "go ahead" if len(actions) > 1 or "unknown" in actions else f"{_verb(blocked[0])} {_it(blocked)}"
-    cascade = ["--cascade"] if len(leaders) < len(blocked) else []
-    yield calls.allow(*_addresses(leaders), *cascade), f"{verb}, this once"
+    options = ["--cascade"] if len(leaders) < len(blocked) else []
+    if base:
+        options.append(f"--base={base}")
+    yield calls.allow(*_addresses(leaders), *options), f"{verb}, this once"
     if recurring := [finding for finding in leaders if finding.recurs]:
         yield calls.allow(*_addresses(recurring), "--always"), f"replace {_it(recurring)} whenever this comes again"
 
@@ -129,6 +144,7 @@ def worth_an_entry(report: Report) -> list[int]:
 def entries_to_paste(outcomes: Sequence[Outcome]) -> tuple[dict[str, list[str]], str | None]:
     """The blocks by file, and a sentence on those left out."""
     by_file: defaultdict[str, list[str]] = defaultdict(list)
+    outcomes = [outcome for outcome in outcomes if not outcome.went_ahead]
     shown = 0
     for outcome in (outcome for outcome in outcomes if outcome.entries):
         for index in worth_an_entry(outcome.report):

@@ -1,5 +1,6 @@
 """What a base revision adds to a stack's settings: its protections, and what the working tree loosens."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -29,6 +30,7 @@ class Base(Struct, frozen=True):
 
 def with_base(settings: Settings, scope: Scope, name: str) -> Settings:
     bases = _bases(scope, name)
+    name = name[:12] if re.fullmatch(r"[0-9a-f]{40,64}", name) else name
     kept = {(protect.address, protect.file) for protect in settings.protects}
     held = [protect for base in bases for protect in _protections(base, scope, name)]
     lifted = [protect for protect in dict.fromkeys(held) if (protect.address, protect.file) not in kept]

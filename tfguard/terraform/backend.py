@@ -6,6 +6,12 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+_LOCATING = (
+    "bucket", "key", "prefix", "workspace_key_prefix", "path", "storage_account_name", "container_name",
+    "schema_name", "namespace", "secret_suffix", "hostname", "organization", "workspaces",
+)  # fmt: skip
+"""The settings of the built-in backends that say where a state lies. None is a credential or may hold one."""
+
 
 class Backend(Struct, frozen=True):
     type: str = "local"
@@ -23,3 +29,8 @@ def backend_in(data_dir: Path) -> Backend:
         return msgspec.json.decode((data_dir / "terraform.tfstate").read_bytes(), type=_Record).backend or Backend()
     except (OSError, msgspec.DecodeError):
         return Backend()
+
+
+def state_location(backend: Backend) -> dict[str, Any]:
+    """Empty for a local state in its usual place."""
+    return {name: value for name in _LOCATING if (value := (backend.config or {}).get(name))}

@@ -56,7 +56,7 @@ def _begin_reports(line: CommandLine) -> None:
     with suppress(TfguardError):
         mode = read_mode()
     with suppress(TfguardError):
-        publish.begin(line.directory, command=line.command, mode=mode)
+        publish.begin(line.directory, command=line.command, mode=mode, flags=tuple(line.flags.without()))
 
 
 def _guard(line: CommandLine, console: Console) -> int:

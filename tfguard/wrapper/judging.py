@@ -77,5 +77,5 @@ def judge(run: Run, saved: SavedPlan, settings: Settings | None) -> "Review | No
             from tfguard.review import review
 
             return review(saved.plan, run.stack, settings=settings)
-        publish_empty(run.stack, command=run.command, mode=run.options.mode)
+        publish_empty(run.stack, command=run.command, mode=run.options.mode, plan_file=saved.file)
     return None

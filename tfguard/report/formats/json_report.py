@@ -60,6 +60,9 @@ class Plan(Struct):
     loosened: tuple[str, ...] = ()
     stack: StackName | None = None
     run: Annotated[Run | None, Meta(description="Only in the files of a report folder, and reports of them.")] = None
+    protected_in: Annotated[
+        str | None, Meta(description="The base revision, if only that protects a blocked object.")
+    ] = None
 
 
 class Report(Struct):
@@ -96,6 +99,7 @@ def _plan(outcome: Outcome) -> Plan:
         report.loosened,
         outcome.stack,
         outcome.run,
+        outcome.protected_in,
     )
 
 

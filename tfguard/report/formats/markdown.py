@@ -26,7 +26,7 @@ def render(outcomes: Sequence[Outcome], rollout: Rollout | None = None) -> str:
     many = len(outcomes) > 1
     entries = [(section.plans if many else (), group) for section in sections_of(outcomes) for group in section.groups]
     entries.sort(key=lambda entry: not entry[1].blocked)
-    details = ["\n".join(_details(plans, group)) for plans, group in entries if group.blocked]
+    details = ["\n".join(_details(plans, group)) for plans, group in entries if _needs_review(group)]
     parts = [*_opening(outcomes), wording.conclusion(outcomes)]
     # A table of one row would only repeat the details below it.
     if len(entries) > 1 or (entries and not details):
@@ -39,7 +39,7 @@ def render(outcomes: Sequence[Outcome], rollout: Rollout | None = None) -> str:
     ]
     parts += _within(_NOTICES, notices, "> … and {} more notices.")
     parts += _within(_DETAILS, details, "… and {} more. The JSON report has them all.")
-    if steps := [f"- {code(command)} {purpose}".rstrip() for command, purpose in commands(outcomes)]:
+    if steps := [f"- {code(command)} {purpose}".rstrip() for command, purpose in commands(outcomes, from_root=True)]:
         parts += ["### The way forward", "\n".join(_within(_COMMANDS, steps, "- … and {} more"))]
     by_file, remark = entries_to_paste(outcomes)
     parts += _pasteable("Entries that allow it, ready to paste", by_file, _ENTRIES, remark)
@@ -55,6 +55,11 @@ def _opening(outcomes: Sequence[Outcome]) -> list[str]:
         return [title]
     listed = _within(_LOOSENED, items, "- … and {} more. The JSON report has them all.")
     return [f"{title}, with looser settings", f"**{wording.LOOSENED}**", "\n".join(listed)]
+
+
+def _needs_review(group: Group) -> bool:
+    """Whoever approves an allow must see what it lets through."""
+    return group.blocked or group.first.decision.basis == "allowed"
 
 
 def _within(budget: int, parts: list[str], rest: str) -> list[str]:
@@ -92,12 +97,14 @@ def _details(plans: Plans, group: Group) -> Iterator[str]:
     if plans:
         first = f"; the values are those of {code(plans[0])}" if len(plans) > 1 else ""
         yield f"- in {wording.listed([code(plan) for plan in plans], _MOST_LISTED)}{first}"
+    for label, others in group.other_labels:
+        yield f"- it is {code(label)} in {wording.listed(list(map(code, others)), _MOST_LISTED)}"
     if finding.decision.reason:
         yield f"- {text(wording.standing(finding))}"
     yield from _explanation(group)
     if finding.location:
         yield f"- at {code(wording.where(finding.location))}"
-    for number, remedy in enumerate(finding.remedies):
+    for number, remedy in enumerate(finding.remedies if group.blocked else ()):
         command = f": {code(remedy.command)}" if remedy.command else ""
         yield f"- **{'Or' if number else 'Remedy'}:** {text(remedy.summary)}{command}"
     if group.kind == "mistake":
@@ -171,7 +178,10 @@ def _folded(summary: str, items: list[str]) -> Iterator[str]:
 
 def _rollout(rollout: Rollout) -> list[str]:
     parts = ["### Over all runs", rollout.summary]
-    rows = [f"| {it.runs} | {code(it.stack)} | {code(it.address)} | {text(it.what)} |" for it in rollout.blocks]
+    rows = [
+        f"| {runs} | {wording.listed(list(map(code, stacks)))} | {code(block.address)} | {text(block.what)} |"
+        for runs, stacks, block in rollout.alike
+    ]
     if rows:
         rows = _within(_ROLLOUT, rows, "\n… and {} more.")
         parts.append("\n".join(["| Runs | Stack | Object | Why |", "|---|---|---|---|", *rows]))

@@ -37,7 +37,9 @@ def render(
     lines = [*_loosened(outcomes, terminal), *_sections(outcomes, terminal)]
     conclusion = wording.conclusion(outcomes)
     if is_blocked(outcomes):
-        lines += terminal.wrap(_CONCLUSIONS[blocking].format(conclusion), 0, "red" if blocking else "yellow", hanging=0)
+        went_ahead = all(outcome.went_ahead for outcome in outcomes if outcome.report.blocked)
+        form = "Would have been blocked: {}" if went_ahead else _CONCLUSIONS[blocking]
+        lines += terminal.wrap(form.format(conclusion), 0, "red" if blocking else "yellow", hanging=0)
         lines += [*_commands(outcomes, terminal), *_entries(outcomes, terminal), ""]
     elif blocking == "check":
         lines += [terminal.paint(f"Passed: {conclusion[0].lower()}{conclusion[1:]}", "green"), ""]
@@ -89,10 +91,9 @@ def _entries(outcomes: Sequence[Outcome], terminal: Terminal) -> Iterator[str]:
 
 def _rollout(rollout: Rollout, terminal: Terminal) -> Iterator[str]:
     yield from terminal.wrap(rollout.summary, 0, "bold", hanging=0)
-    for block in rollout.blocks:
-        yield from terminal.wrap(
-            f"{wording.count(block.runs, 'run')}, {block.address} in {block.stack}: {block.what}", 2, hanging=4
-        )
+    for runs, stacks, block in rollout.alike:
+        line = f"{wording.count(runs, 'run')}, {block.address} in {wording.listed(stacks)}: {block.what}"
+        yield from terminal.wrap(line, 2, hanging=4)
     yield from _blocks("To let it pass from now on", rollout.allows_by_file, terminal)
 
 

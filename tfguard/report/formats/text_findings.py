@@ -35,6 +35,8 @@ def entry_lines(groups: Sequence[Group], terminal: Terminal) -> list[str]:
 def _in_full(group: Group, terminal: Terminal) -> Iterator[str]:
     finding = group.first
     yield from _headline(group, terminal)
+    for label, plans in group.other_labels:
+        yield from terminal.wrap(f"it is {label} in {wording.listed(plans)}", 4, "dim")
     if finding.decision.reason:
         yield from terminal.wrap(wording.standing(finding), 4, "yellow")
     yield from _mistake(group, terminal) if group.kind == "mistake" else _instances(group, terminal)
