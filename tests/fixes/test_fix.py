@@ -156,24 +156,26 @@ def test_a_plan_that_fails_on_prevent_destroy_is_fixed(each_project):
 @pytest.mark.parametrize(
     "neighbour",
     [
-        'variable "v" {\n  sensitive = true\n  default = "hunter-2027" }',
+        'variable "v" {\n  sensitive = true\n  default = "hunter-2027"\n}',
         'locals { pw = "hunter-2027" }\n\n\n\nlocals { admin_password = local.pw }',
         'locals { password = "hunter-2027" }',
         'resource "terraform_data" "t" { input = sensitive(md5("hunter-2027")) }',
     ],
 )
-def test_a_secret_next_to_the_edit_withholds_the_patch(project, neighbour):
-    neighbour = (
-        neighbour.replace('"hunter-2027" }', '"hunter-2027"\n}') if neighbour.startswith("variable") else neighbour
-    )
+def test_a_secret_next_to_the_edit_stays_out_of_the_patch(project, neighbour):
     main = 'resource "random_pet" "a" { prefix = "Core" }\n' + neighbour + "\n"
     result = respelled(project, {"main.tf": main}).tfguard("fix")
     assert "hunter" not in result.stdout + result.stderr
-    if neighbour.startswith("variable"):
-        assert '+resource "random_pet" "a" { prefix = "Core" }' in result.stdout  # Less context is enough here.
-    else:
-        assert (result.returncode, result.stdout) == (1, "")
-        assert "--write" in result.stderr
+    project.run("git", "apply", input=result.stdout, check=True)
+    assert project.read("main.tf") == main
+
+
+def test_a_secret_on_the_edited_line_withholds_the_patch(project):
+    main = 'resource "random_pet" "a" { prefix = "Core" } # password=hunter-2027\n'
+    result = respelled(project, {"main.tf": main}).tfguard("fix")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "--write" in result.stderr
+    assert "hunter" not in result.stderr
     written = project.tfguard("fix", "--write")
     assert "hunter" not in written.stdout + written.stderr
     assert project.read("main.tf") == main
