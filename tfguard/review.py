@@ -20,7 +20,7 @@ from tfguard.judge.assess import Judge
 from tfguard.judge.assessment import Assessment
 from tfguard.judge.causes.data_sources import DataSources
 from tfguard.judge.causes.equivalent import equivalent_policy
-from tfguard.judge.destroys import Destroys
+from tfguard.judge.destroys import Destroys, as_protected
 from tfguard.judge.registry import load_policies
 from tfguard.plan.model import Plan
 from tfguard.plan.read import TOO_DEEP
@@ -118,6 +118,8 @@ class Review:
         return self.gate.table.loss(assessment).kind is not LossKind.NOTHING
 
     def _judged(self, assessment: Assessment, decision: Decision) -> Judged:
+        if decision.basis == "protected":
+            assessment = as_protected(assessment)
         finding = replace(
             self.redactor.finding(assessment, decision),
             loss=self.gate.table.loss(assessment),

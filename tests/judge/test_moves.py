@@ -179,6 +179,13 @@ def test_a_renamed_module_is_one_mistake(tmp_path):
     found = findings_of(tmp_path, *changes).values()
     assert [finding.verdict for finding in found] == ["spurious", "spurious", "spurious", "unproven"]
     assert {finding.causes[0].mistake for finding in found} == {"module.old is now module.new, with no moved block"}
+    assert {finding.remedies[0].summary for finding in found} == {"add a moved block from module.old to module.new"}
+
+
+def test_no_moved_block_is_advised_for_a_module_that_stays(tmp_path):
+    old, new = "module.old.aws_lb.a", "module.new.aws_lb.a"
+    changes = deletion(old, EDGE), creation(new, EDGE), unchanged("module.old.aws_vpc.a", {})
+    assert findings_of(tmp_path, *changes)[old].remedies[0].summary == f"add a moved block from {old} to {new}"
 
 
 def counted(block, before, after):

@@ -76,6 +76,12 @@ def test_own_values_adjust_the_row(tmp_path, type, values, kind):
     assert loss_of(tmp_path, deletion(f"{type}.a", {"id": "1", **values})).kind == kind
 
 
+@pytest.mark.parametrize(("settings", "advised"), [(None, True), (PROTECTED, False)])
+def test_a_removed_block_is_advised_only_where_it_would_pass(tmp_path, settings, advised):
+    [finding] = findings_of(tmp_path, deletion("aws_db_instance.a"), settings=settings).values()
+    assert any("removed block" in remedy.summary for remedy in finding.remedies) == advised
+
+
 def test_the_line_says_what_makes_it_worse(tmp_path):
     loss = loss_of(tmp_path, deletion("aws_db_instance.a", {"skip_final_snapshot": True}))
     assert loss.text == "loses its data, with no final snapshot"

@@ -88,7 +88,7 @@ class Losses:
         # They stay gone until a later apply, so even those that lose nothing are missed meanwhile.
         kind = worst_loss([loss.kind, LossKind.DOWNTIME, *(self._own(child).kind for child in children)])
         named = children[0].address + (f" and {len(children) - 1} more" if len(children) > 1 else "")
-        along = f"{named}, which the cloud deletes with it although the plan does not show that"
+        along = f"{named}, which the plan shows as staying"
         return Loss(kind, f"loses {along}" if loss.kind is LossKind.NOTHING else f"{loss.text}; also loses {along}")
 
 

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from tfguard.hcl.modules import Configuration, calls_of
 from tfguard.hcl.syntax import Block, constant
 from tfguard.judge.assessment import Assessment, Cause
@@ -25,6 +27,9 @@ _REASONS = {
 }
 _NO_BLOCK = (None, "delete_because_no_resource_config", "delete_because_no_module")
 _FORMATS_WITHOUT_REASONS = ("0.1", "0.2", "1.0")
+_ADD_REMOVED_BLOCK = Remedy(
+    "add a removed block: destroy = false in its lifecycle keeps the object, and destroy = true deletes it"
+)
 
 
 class Destroys:
@@ -63,8 +68,7 @@ class Destroys:
         """Terraform accepts a removed block only for a whole resource or module whose own block is gone."""
         if change.action_reason not in _NO_BLOCK or self._configuration.declaration(change.parsed):
             return ()
-        text = "add a removed block: destroy = false in its lifecycle keeps the object, and destroy = true deletes it"
-        return (Remedy(text),)
+        return (_ADD_REMOVED_BLOCK,)
 
     @cached_property
     def _arrivals(self) -> dict[str, dict[Address, Change]]:
@@ -115,6 +119,15 @@ class Destroys:
             sources = [block.expr("from") for block in module.blocks if _asks_to_destroy(block)] if module else []
             self._removed[calls] = {path_in(source) for source in sources if source}
         return self._removed[calls]
+
+
+def as_protected(assessment: Assessment) -> Assessment:
+    """Without the advice to add a removed block, which does not get past a `protect` block."""
+    causes = (
+        replace(cause, remedies=tuple(remedy for remedy in cause.remedies if remedy != _ADD_REMOVED_BLOCK))
+        for cause in assessment.causes
+    )
+    return replace(assessment, causes=tuple(causes))
 
 
 def _asks_to_destroy(block: Block) -> bool:

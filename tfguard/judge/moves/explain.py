@@ -63,7 +63,8 @@ def _advice(old: Change, pair: Pair) -> str:
     if old.type != new.type:
         return f"add a removed block with destroy = false for {old.address}, and import it as {new.address}"
     if not (old.replaces or new.replaces):
-        return f"add a moved block from {old.address} to {new.address}"
+        source, target = pair.renamed or (old.address, new.address)
+        return f"add a moved block from {source} to {target}"
     if not is_shift(old.parsed, new.parsed):
         return "give each key the item that it had"
     order = "put the list back in its old order, with new items last"

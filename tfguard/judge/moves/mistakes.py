@@ -23,14 +23,16 @@ class _Shift(NamedTuple):
 
 def with_mistakes(pairs: dict[Change, Pair], tracer: Tracer) -> dict[Change, Pair]:
     found = dict(pairs)
+    declared = _declared(tracer) if pairs else set()
     lists: dict[tuple[ModulePath, str], dict[Change, _Shift]] = defaultdict(dict)
     for old, pair in pairs.items():
         if pair.evidence in ("weak", "elsewhere", "ambiguous", "import"):
             continue
         if shift := _shift(old.parsed, pair.new.parsed):
             lists[old.parsed.module[: shift.level], _counted(old.parsed, shift.level)][old] = shift
-        elif old.action_reason != "delete_because_no_move_target":
-            found[old] = replace(pair, mistake=_renaming(old.parsed, pair.new.parsed))
+        elif old.action_reason != "delete_because_no_move_target" and (names := _renaming(old.parsed, pair.new.parsed)):
+            mistake = f"{names[0]} is now {names[1]}, with no moved block"
+            found[old] = replace(pair, mistake=mistake, renamed=None if names[0] in declared else names)
 
     shrunk = _shrunk(tracer) if lists else set()
     for (module, counted), shifts in lists.items():
@@ -95,19 +97,27 @@ def _list_name(module: ModulePath, counted: str, block: Block | None, own: bool)
     return f"the list behind {counted}{inside}"
 
 
-def _renaming(was: Address, now: Address) -> str:
-    """Empty unless a whole module, or a whole resource of several instances, has a new address."""
+def _declared(tracer: Tracer) -> set[str]:
+    """The modules and resources that still have objects. Terraform refuses a moved block from one of those."""
+    staying = [change.parsed for change in tracer.plan.current.values() if change.actions != ("delete",)]
+    modules = {address.module[: depth + 1] for address in staying for depth in range(len(address.module))}
+    calls = {(*path[:-1], path[-1]._replace(key=None)) for path in modules}
+    return {*map(_text, modules | calls), *map(str, {address.resource for address in staying})}
+
+
+def _renaming(was: Address, now: Address) -> tuple[str, str] | None:
+    """The old and new address of a whole module, or of a whole resource of several instances."""
     if was[1:] != now[1:]:
         whole = was.key is not None and was.key == now.key
-        return f"{was.resource} is now {now.resource}, with no moved block" if whole else ""
+        return (str(was.resource), str(now.resource)) if whole else None
     old, new = was.module, now.module
     while old and new and old[-1] == new[-1]:
         old, new = old[:-1], new[:-1]
     if old == new[: len(old)] or new == old[: len(new)]:
-        return ""  # The resource moved into a module or out of one.
+        return None  # The resource moved into a module or out of one.
     if old[-1].key == new[-1].key:
         old, new = ((*path[:-1], path[-1]._replace(key=None)) for path in (old, new))
-    return f"{_text(old)} is now {_text(new)}, with no moved block"
+    return _text(old), _text(new)
 
 
 def _text(module: ModulePath) -> str:

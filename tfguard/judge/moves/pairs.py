@@ -26,6 +26,8 @@ class Pair(Struct, frozen=True):
     """For `name` and `edited`, the arguments that are not plainly the same."""
     mistake: str = ""
     """The one slip behind this move and others, such as a renamed module."""
+    renamed: tuple[str, str] | None = None
+    """The old and new address of the whole module or resource, if one moved block mends that slip."""
     in_own_module: bool = True
     """For a shifted index, whether the user can edit the block that has the `count`."""
 
