@@ -25,6 +25,8 @@ class Candidate(Struct, frozen=True):
     """It leaves the object in place, and takes it out of the state."""
     paths: tuple[AttributePath, ...] = ()
     """The arguments that it is meant to change, beside the one that forces the replacement."""
+    takes_back: frozenset[str] = frozenset()
+    """The other objects that are no longer destroyed, or no longer created, once it is made. Its summary names them."""
 
 
 class Choice(Struct, eq=False):
