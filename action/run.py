@@ -15,6 +15,8 @@ from history import fetch_base, fetch_history
 from patches import add_to_summary, make_patches, takes_artifacts
 
 NOT_JUDGED = "## tfguard: blocked\n\nThe plan could not be judged. The job's log names the cause.\n"
+WITH_FLAGS = "\nThese commands plan again, so give them the workflow's `plan-flags` after `--`.\n"
+"""The flags themselves may hold a secret."""
 FILES = {"json": "report.json", "markdown": "report.md", "sarif": "report.sarif"}
 
 
@@ -33,6 +35,8 @@ def main() -> int:
         set_output("reports", str(folder))
         report = json.loads((folder / "report.json").read_bytes())
         body, news = (folder / "report.md").read_text(encoding="utf-8"), is_news(report)
+        if report["blocked"] and given("PLAN_FLAGS"):
+            body += WITH_FLAGS
         if given("PLAN") and enabled("PATCH") and make_patches(report, folder / "patches"):
             body += offer_patches(folder / "patches")
     if enabled("COMMENT"):

@@ -17,6 +17,7 @@ from pathlib import Path
 
 from history import history
 from inputs import AWS, SIZES, pet
+from many_stacks import joining_reports
 from measuring import Job, in_turn, output
 from shapes import PER_INSTANCE
 from slow_cloud import fixing_in_a_slow_cloud
@@ -35,7 +36,16 @@ FORMATS = ("text", "json", "json-patch", "markdown", "sarif", "github", "gitlab"
 
 
 def main() -> None:
-    in_order = (against_conftest, against_terraform, fixing, fixing_in_a_slow_cloud, growth, formats, history)
+    in_order = (
+        against_conftest,
+        against_terraform,
+        fixing,
+        fixing_in_a_slow_cloud,
+        growth,
+        formats,
+        joining_reports,
+        history,
+    )
     tables = {table.__name__: table for table in in_order}
     chosen = sys.argv[1:] or list(tables)
     if not set(chosen) <= tables.keys():

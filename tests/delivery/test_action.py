@@ -125,7 +125,7 @@ def test_the_repository_cannot_stand_in_for_tfguard(action, project):
     assert action().status == 1
 
 
-def test_the_patch_applies_and_cures_the_plan(action, project):
+def test_the_patch_applies_and_cures_the_plan(action, api, project):
     source = """
         variable "size" {}
         resource "random_id" "a" {
@@ -141,6 +141,7 @@ def test_the_patch_applies_and_cures_the_plan(action, project):
     result = action(plan="saved.tfplan", plan_flags="-var 'size=4'", workspace="blue")
     project.terraform("workspace", "select", "blue", check=True)
     assert result.outputs["upload"] == "true"
+    assert "`plan-flags` after `--`" in api.comments[-1]["body"]
     project.run("git", "apply", Path(result.outputs["patches"], "tfguard.patch"), check=True)
     assert project.terraform("plan", "-var=size=4", "-detailed-exitcode").returncode == 0
 
