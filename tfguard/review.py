@@ -91,7 +91,8 @@ class Review:
 
     @cached_property
     def judge(self) -> Judge:
-        return Judge(self.stack, self.tracer, self.policies, self.data_sources, earlier_errors(self.data_dir))
+        errors = earlier_errors(self.data_dir)
+        return Judge(self.stack, self.tracer, self.policies, self.data_sources, self.secrets, errors)
 
     @cached_property
     def secrets(self) -> Secrets:

@@ -18,6 +18,7 @@ from tfguard.judge.causes.who_asked import WhoAsked
 from tfguard.judge.moves.explain import move_causes
 from tfguard.judge.moves.pairing import Pairing
 from tfguard.plan.model import Change
+from tfguard.plan.secrets import Secrets
 from tfguard.plan.values import AttributePath, Value, equal
 from tfguard.policy import Policy, Verdict
 from tfguard.providers.types import is_disposable
@@ -38,6 +39,7 @@ class Judge:
         tracer: Tracer,
         policies: Sequence[Policy],
         data_sources: DataSources,
+        secrets: Secrets,
         earlier_errors: Mapping[str, str],
     ) -> None:
         self._moves = Pairing(tracer, data_sources).find()
@@ -47,7 +49,7 @@ class Judge:
         self._earlier_errors = earlier_errors
         self._answers = Answers()
         self._upstream = Upstream(self.origins, self._answers)
-        self._who_asked = WhoAsked(stack, self.origins)
+        self._who_asked = WhoAsked(stack, self.origins, secrets)
 
     def assessments(self) -> list[Assessment]:
         changes = [change for change in self._plan.changes if not change.keeps_object]

@@ -101,7 +101,8 @@ def _fault_in(plan: Plan) -> str | None:
     try:
         for change in plan.changes:
             parse_address(change.address)
-            parse_address(change.previous_address or change.address)
+            if change.previous_address:
+                parse_address(change.previous_address)
         msgspec.json.decode(plan.document.configuration, type=_Configuration | None)
     except TfguardError as error:
         return str(error)

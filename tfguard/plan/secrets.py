@@ -34,6 +34,7 @@ class Secrets:
         lines = (line.strip() for value in self._values if "\n" in value for line in value.splitlines())
         self._values |= {line for line in lines if len(line) >= 2 * _SHORTEST}
         self._values |= {form for value in self._values if not value.isalnum() for form in _escaped(value)}
+        self._scrubbed: dict[str, str] = {}
         self._lengths: dict[str, set[int]] = {}
         for value in self._values:
             if len(value) >= _SHORTEST:
@@ -67,6 +68,11 @@ class Secrets:
         return text in self._values or any(self._spans(text)) or self.copied_into(unpacked(text))
 
     def scrub(self, text: str) -> str:
+        if text not in self._scrubbed:  # The instances of a block mostly get the same sentences.
+            self._scrubbed[text] = self._scrub(text)
+        return self._scrubbed[text]
+
+    def _scrub(self, text: str) -> str:
         parts, position = [], 0
         for start, end in sorted([*self._spans(text), *credential_spans(text)]):
             if start >= position:

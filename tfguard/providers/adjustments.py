@@ -31,8 +31,9 @@ class Condition(Struct, frozen=True):
     exists: bool
 
     def holds(self, values: Value) -> bool:
-        if self.exists:
-            found = isinstance(values, dict) and self.path[0] in values
+        in_schema = isinstance(values, dict) and self.path[0] in values
+        if self.exists or not (in_schema or self.pattern):
+            found = in_schema
         elif self.pattern:
             texts = (value if isinstance(value, str) else value_text(value) for value in _reached(values, self.path))
             found = any(re.fullmatch(self.pattern, text) for text in texts)
@@ -64,7 +65,8 @@ class Adjustment(Struct, frozen=True):
     def names(self, type: str) -> bool:
         row = row_of(type)
         with_loss = f"{row.loss if row else LossKind.UNKNOWN}:{type}"
-        return any(fnmatchcase(with_loss if ":" in name else type, name) for name in self.types)
+        patterns = (name for name in self.types if "*" in name or ":" in name)
+        return type in self.types or any(_is_like(with_loss if ":" in name else type, name) for name in patterns)
 
 
 def adjustments_for(type: str, values: Value) -> list[Adjustment]:
@@ -84,6 +86,11 @@ def all_adjustments() -> list[Adjustment]:
 @cache
 def _of_type(type: str) -> list[Adjustment]:
     return [adjustment for adjustment in all_adjustments() if adjustment.names(type)]
+
+
+def _is_like(name: str, pattern: str) -> bool:
+    """Most patterns are for other types, which their start shows. Compiling each would slow every run."""
+    return name.startswith(pattern.partition("*")[0]) and fnmatchcase(name, pattern)
 
 
 def _condition(text: str) -> Condition:

@@ -1,7 +1,6 @@
 """Looks for who asked for a difference, in the history of the sources and in the inputs, and amends its cause."""
 
 from contextlib import suppress
-from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -18,7 +17,7 @@ from tfguard.judge.causes.origins import Origins
 from tfguard.plan.address import Address
 from tfguard.plan.credentials import is_secret_name
 from tfguard.plan.model import Change
-from tfguard.plan.secrets import Secrets, secrets_of
+from tfguard.plan.secrets import Secrets
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_empty, is_known, path_text, put
 from tfguard.policy import Refer, Remedy, Verdict, ignoring, pinning
 from tfguard.providers.loss import LossKind
@@ -39,7 +38,8 @@ _FROM_THE_PROVIDER_BLOCK = frozenset({"project", "region", "zone", "location", "
 class WhoAsked:
     """History and inputs may explain a cause, add doubt, or show that someone did ask. They never prove sameness."""
 
-    def __init__(self, stack: Stack, origins: Origins) -> None:
+    def __init__(self, stack: Stack, origins: Origins, secrets: Secrets) -> None:
+        self._secrets = secrets
         self._origins = origins
         self._plan = origins.plan
         self._tracer = origins.tracer
@@ -157,10 +157,6 @@ class WhoAsked:
         declaration = self._tracer.configuration.block((), "variable", variable)
         marked = declaration is not None and constant(declaration.expr("sensitive")) not in (None, False)
         return marked or is_secret_name(variable)
-
-    @cached_property
-    def _secrets(self) -> Secrets:
-        return secrets_of(self._plan)
 
     def _as_stored(self, reference: Reference) -> Value:
         if reference.address.mode == "managed":
