@@ -1,5 +1,6 @@
 """The entry point. A command that tfguard does not guard becomes the real binary before anything heavy is imported."""
 
+import gc
 import os
 import sys
 
@@ -39,6 +40,8 @@ def main() -> int:
         return 1
     except KeyboardInterrupt:
         return 1
+    finally:
+        gc.freeze()  # Python would otherwise search the whole plan for cycles on its way out.
 
 
 def _open_closed_streams() -> None:

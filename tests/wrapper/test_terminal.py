@@ -1,5 +1,7 @@
 """Prompts and the menu, on a pseudo-terminal."""
 
+import re
+
 import pexpect
 import pytest
 
@@ -22,7 +24,9 @@ def test_a_wide_terminal_shows_what_the_bare_binary_shows(each_pet, arguments):
             asked = child.before
             child.sendline("no")
         screens.append((asked, *finish(child)))
-    assert screens[1] == screens[0]
+    # All that tfguard adds is one line for the destroys that were asked for.
+    own_line = re.compile(r"\r\n[^\n]*✓[^\n]*\n")
+    assert [own_line.sub("", str(part), count=1) for part in screens[1]] == list(map(str, screens[0]))
 
 
 def test_yes_at_the_prompt_applies(each_pet, private):
