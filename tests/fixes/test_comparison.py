@@ -39,6 +39,7 @@ CASES = {
     "even where no reader is known": (box("b", UPDATE, "1", "2"), box("b", SAME, "1", "1"), {}, True),
     "an update is altered": (box("b", UPDATE, "1", "2"), box("b", UPDATE, "1", "3"), {}, True),
     "an emptied value comes back": (box("b", UPDATE, "1", ""), box("b", SAME, "1", "1"), READS, True),
+    "one empty value turns into another": (box("b", UPDATE, None, ""), box("b", UPDATE, None, []), READS, True),
     "a list is put back in order": (box("b", UPDATE, [1, 2], [2, 1]), box("b", SAME, [1, 2], [1, 2]), {}, True),
     "an update is added": (box("b", SAME, "1", "1"), box("b", UPDATE, "1", "2"), FOLLOWS, True),
     "a replacement is added": (box("b", UPDATE, "1", "2"), box("b", REPLACE, "1", "2"), FOLLOWS, True),

@@ -111,6 +111,12 @@ def test_each_story_gets_the_narrowest_edit(kept):
     assert "hunter" not in result.stdout + result.stderr
 
 
+def test_the_last_line_says_what_the_plan_does_not_vouch_for(kept):
+    shown, _, conclusion = " ".join(kept[1].stderr.split()).rpartition("Verified by a new plan")
+    assert "Terraform will no longer manage 2 objects." in conclusion
+    assert shown.count("add a removed block") == 2, "however long the list of edits is"
+
+
 def test_only_what_was_not_named_is_still_removed(kept):
     changes = json.loads(kept[0].plan_json())["resource_changes"]
     actions = {change["address"]: change["change"]["actions"] for change in changes}
@@ -168,3 +174,21 @@ def test_a_value_from_a_flag_is_not_overwritten_in_the_text(project):
     project.write({"main.tf": 'variable "env" {}\n' + pet("a", "prefix = var.env")}).init().apply("-var=env=dev")
     result = project.tfguard("fix", "--keep=random_pet.a", "--", "-var=env=test", check=True)
     assert ("ignore_changes = [prefix]" in result.stdout, "dev" in result.stdout) == (True, False)
+
+
+def test_no_removed_block_goes_into_text_that_another_workspace_reads(project):
+    project.write({"main.tf": pet("a")}).init().apply()
+    project.write({"main.tf": "", "terraform.tfstate.d/prod/terraform.tfstate": project.read("terraform.tfstate")})
+    result = project.tfguard("fix", "--keep=random_pet.a")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "workspace prod" in " ".join(result.stderr.split())
+
+
+def test_each_release_keeps_what_it_can_and_says_what_it_cannot(each_project):
+    project = each_project.write({"main.tf": pet("a", 'prefix = "old"') + pet("gone")}).init().apply()
+    project.write({"main.tf": pet("a", 'prefix = "new"')})
+    result = project.tfguard("fix", "--write", "--keep=random_pet.*")
+    forgets = project.version >= ((1, 10) if project.program == "tofu" else (1, 7))
+    actions = {it["address"]: it["change"]["actions"] for it in json.loads(project.plan_json())["resource_changes"]}
+    assert actions == {"random_pet.a": ["no-op"], "random_pet.gone": ["forget" if forgets else "delete"]}
+    assert result.returncode == (0 if forgets else 1), result.stderr

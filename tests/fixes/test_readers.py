@@ -40,6 +40,10 @@ def write(folder, files):
             {"a.b provisioner.c"},
         ),
         ('provider "a" { region = local.all.web[0] }', {"provider.a region"}),
+        ('terraform {\n backend "s3" { key = local.all.web[0] }\n}', {"terraform backend.key"}),
+        ('action "a" "run" {\n config { v = local.all.web[0] }\n}', {"action.a.run config.v"}),
+        ('check "c" {\n assert { condition = local.all.web[0] == "a" }\n}', {"check.c assert.condition"}),
+        ('module "m" {\n source = "./inner"\n version = local.all.web[0]\n}', {"module.m version"}),
         ('data "a" "d" { v = local.all.web }\noutput "o" { value = data.a.d.id }', {"output.o "}),
         ('locals {\n two = { a = local.all, b = 1 }\n}\noutput "o" { value = [local.two.b, local.two.a.db] }', set()),
         ('locals {\n two = merge(local.all, {})\n}\noutput "o" { value = local.two.db }', {"output.o "}),
@@ -76,6 +80,7 @@ def test_who_picks_an_instance_by_a_fixed_index(tmp_path, value, picks):
 
 
 CALL = 'module "m" { source = "../modules/m" }'
+SIZED = 'variable "size" {}'
 STATE = '{"resources": [{"instances": []}]}'
 
 
@@ -99,7 +104,19 @@ STATE = '{"resources": [{"instances": []}]}'
         ),
         ({"prod/terragrunt.hcl": 'source = "git::https://example.test/r//modules/m?ref=v1"'}, "modules/m/main.tf", ()),
         ({"dev/terraform.tfstate.d/prod/terraform.tfstate": STATE}, "dev/main.tf", ("workspace prod",)),
-        ({"dev/terraform.tfstate.d/prod/terraform.tfstate": STATE}, "dev/own.tfvars", ()),
+        ({"dev/terraform.tfstate.d/prod/terraform.tfstate": STATE}, "dev/own.tfvars", ("workspace prod",)),
+        (
+            {"dev/terraform.tfstate.d/prod/terraform.tfstate": STATE, "dev/prod.tfvars": "size = 2"},
+            "dev/own.tfvars",
+            (),
+        ),
+        ({"prod/a.tf": 'terraform {\n backend "s3" {}\n}', "dev/a.tf": "-> ../prod/a.tf"}, "prod/a.tf", ("prod",)),
+        ({"vars/all.tfvars": "size = 1", "prod/main.tf": SIZED, "dns/main.tf": ""}, "vars/all.tfvars", ("prod",)),
+        (
+            {"vars/dev.tfvars": "size = 1", "vars/prod.tfvars": "size = 2", "prod/a.tf": SIZED, "dev-db/a.tf": SIZED},
+            "vars/dev.tfvars",
+            ("dev-db",),
+        ),
         ({"dev/prod.tfvars": "size = 2"}, "dev/main.tf", ("runs with prod.tfvars",)),
         ({"dev/secrets.tfvars": "token = 2"}, "dev/main.tf", ()),
         ({"common.tfvars": "a = 1", "prod/main.tf": ""}, "common.tfvars", ("prod",)),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.hcp import serve_hcp
 from tests.support.project import Project
 from tests.support.stories import CASE_BLIND, pet
 from tfguard.fixes.verify.no_backend import without_backend, without_encryption
@@ -60,6 +61,18 @@ def test_a_remote_state_is_only_ever_read(each_project, backend):
         requests.clear()
         assert '+  prefix = "Core"' in project.tfguard("fix", f"--plan={plan}", check=True).stdout
         assert set(requests) <= {"GET"}
+
+
+def test_in_hcp_terraform_only_the_first_plan_is_a_run(project, tmp_path):
+    main = 'resource "terraform_data" "db" {\n  triggers_replace = "%s"\n}\n'
+    worker = Project(tmp_path / "worker", project.program).write({"main.tf": main % "old"}).apply()
+    state = worker.read("terraform.tfstate")
+    with serve_hcp(worker) as hcp:
+        hcp.connect(project.write({"main.tf": main % "new"}))
+        result = project.tfguard("fix", "--write", "--keep=terraform_data.db")
+    assert (result.returncode, project.read("main.tf")) == (0, main % "old"), result.stderr
+    assert [run.speculative for run in hcp.runs.values()] == [True]
+    assert worker.read("terraform.tfstate") == state
 
 
 @pytest.mark.parametrize("plan", ["saved.tfplan", "plan.json"])

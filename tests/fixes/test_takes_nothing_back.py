@@ -95,8 +95,9 @@ def test_a_module_that_another_stack_calls_gets_no_value_and_no_unasked_edit(tmp
     edited = project.read("shared/main.tf")
     assert project.tfguard("apply", "-auto-approve", env={"TFGUARD_AUTOFIX": "1"}).returncode == 1
     assert project.read("shared/main.tf") == edited
-    result = project.tfguard("fix", "--write")
-    assert ("Core" in project.read("shared/main.tf"), "also read by prod" in " ".join(result.stderr.split())) == (
-        False,
-        True,
-    )
+    result = project.tfguard("fix", check=True)
+    assert "Core" not in result.stdout
+    assert "also read by prod" in " ".join(result.stderr.split())
+    assert "# No plan has checked it for prod.\n" in result.stdout
+    project.run("git", "apply", input=result.stdout, cwd="..", check=True)
+    assert project.read("shared/main.tf") != edited

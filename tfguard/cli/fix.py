@@ -12,7 +12,7 @@ from tfguard.findings.commands import Commands, OwnCommands, as_typed, start_in
 from tfguard.fixes.fix import PatchReport, find_patch
 from tfguard.report.escaping import printable
 from tfguard.terraform.stack import stack_for
-from tfguard.wrapper.fixing import planner_for, say, show_diff, summary
+from tfguard.wrapper.fixing import cautions, planner_for, say, show_diff, summary
 
 
 @click.command()
@@ -72,8 +72,10 @@ def _deliver(result: PatchReport, write: bool) -> None:
     elif result.diff and sys.stdout.isatty():
         show_diff(result)
     elif result.diff:
-        label = b"" if result.verified else b"# Unverified: no plan has checked this patch.\n"
-        sys.stdout.buffer.write(label + result.diff)
+        # The patch may reach its reviewer without the summary. `git apply` skips these lines.
+        notes = [] if result.verified else ["Unverified: no plan has checked this patch."]
+        label = "".join(f"# {printable(note)}\n" for note in (*notes, *cautions(result)))
+        sys.stdout.buffer.write(label.encode() + result.diff)
         sys.stdout.flush()
 
 

@@ -34,6 +34,10 @@ class ShownEdit(Struct, frozen=True):
     place: str
     reach: str = ""
     """Who else gets the edit."""
+    others: tuple[str, ...] = ()
+    """The other stacks and workspaces that read it, for which no plan was made."""
+    unmanages: bool = False
+    """Terraform no longer manages the objects afterwards."""
 
 
 class Unpatched(Struct, frozen=True):
@@ -160,8 +164,11 @@ def _shown_edits(review: Review, search: Search, base: Path) -> Iterator[ShownEd
         spans = [span for span in map(place_of, operations) if span and span.file.home]
         first = max(spans, key=lambda span: span.end > span.start, default=None)
         place = f"{relative(first.file.home, base)}:{first.line}" if first and first.file.home else ".tfguard.hcl"
-        notes = reach.notes(group[0], len(addresses), spans, search.screening.others(candidate))
-        yield ShownEdit(addresses, review.secrets.scrub(candidate.summary), candidate.masking, place, "; ".join(notes))
+        others = search.screening.others(candidate)
+        notes = "; ".join(reach.notes(group[0], len(addresses), spans, others))
+        unmanages = candidate.forgets and not candidate.keeps_values  # One that keeps values imports the object again.
+        summary = review.secrets.scrub(candidate.summary)
+        yield ShownEdit(addresses, summary, candidate.masking, place, notes, others, unmanages)
 
 
 class _Reach:

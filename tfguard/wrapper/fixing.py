@@ -7,6 +7,7 @@ from itertools import groupby
 
 from tfguard.fixes.fix import PatchReport, Unpatched, counted, find_patch
 from tfguard.fixes.verify.scratch_plan import Progress, ScratchPlanner
+from tfguard.fixes.verify.screening import listed
 from tfguard.report.escaping import printable
 from tfguard.report.terminal import Terminal, terminal_of
 from tfguard.review import Review
@@ -49,12 +50,14 @@ def show_diff(result: PatchReport) -> None:
 
 def summary(result: PatchReport, written: bool) -> Iterator[str]:
     terminal = terminal_of(sys.stderr)
-    for edit in result.edits[:_MOST_LINES]:
+    # A long list is cut short, so what a reviewer must know comes first.
+    edits = sorted(result.edits, key=lambda edit: (not edit.unmanages, not edit.others, not edit.masking))
+    for edit in edits[:_MOST_LINES]:
         yield f"{terminal.paint('✓', 'green')} {_names(terminal, edit.addresses)}  {terminal.paint(edit.place, 'dim')}"
         yield from terminal.wrap(edit.summary, 4, "yellow" if edit.masking else None)
         if edit.reach:
             yield from terminal.wrap(f"the edit {edit.reach}", 4, "yellow")
-    if rest := result.edits[_MOST_LINES:]:
+    if rest := edits[_MOST_LINES:]:
         yield f"  and {len(rest)} more edits, {sum(edit.masking for edit in rest)} of which may hide a later change"
     for _, alike in groupby(result.unpatched, key=lambda item: (item.verdict, item.why)):
         yield from _unpatched_lines(terminal, list(alike))
@@ -89,7 +92,17 @@ def _conclusion(result: PatchReport, written: bool) -> str:
     proof = f"Verified by a new plan: {keeps}" if result.verified else f"UNVERIFIED: no plan has shown that {keeps}"
     names = sorted(relative(file.home, result.base) for file in result.patch.edited if file.home)
     wrote = [f"Wrote {', '.join(names)}."] if written else []
-    return " ".join([proof, *blocked, *wrote])
+    return " ".join([proof, *cautions(result), *blocked, *wrote])
+
+
+def cautions(result: PatchReport) -> Iterator[str]:
+    """What the patch does that its plan does not vouch for."""
+    if unmanaged := sum(len(edit.addresses) for edit in result.edits if edit.unmanages):
+        yield f"Terraform will no longer manage {counted(unmanaged, 'object')}."
+    if masking := sum(edit.masking and not edit.unmanages for edit in result.edits):
+        yield f"{counted(masking, 'edit')} may hide or undo a real change."
+    if others := tuple(dict.fromkeys(name for edit in result.edits for name in edit.others)):
+        yield f"No plan has checked it for {listed(others)}."
 
 
 def _names(terminal: Terminal, addresses: tuple[str, ...]) -> str:

@@ -104,6 +104,7 @@ class Comparison:
         yield from (Fault(address, "take away") for own in wishes.values() for address in own)
 
     def _match_elsewhere(self, change: Change, wishes: dict[str, Change], intent: Intent) -> Fault | None:
+        """For an instance that differs from the one at its address. Takes its partner out of `wishes`."""
         base = self._base(change)
         rekeyed = change.address not in self._wishes
         if base and base.after is None and base.address == change.address and state_address(change) in intent.kept:
@@ -120,16 +121,14 @@ class Comparison:
         return Fault(change.address, "change" if base and base.actions == ("no-op",) else "undo or alter the change to")
 
     def _fulfils(self, change: Change, wish: Change, intent: Intent) -> bool:
+        """Whether the patched plan's change gives the values that `wish`, of the user's own plan, asks for."""
         base, block, address = self._base(change), _block(change), state_address(change)
         if address in intent.kept and base and not change.keeps_object:
             return True  # It is still replaced, which is another matter than harm to the rest.
         saved = bool(base and not base.keeps_object and change.keeps_object)
         claimed = intent.claimed.get(address, frozenset()) if base else frozenset()
-        if (
-            saved
-            and ("lifecycle", "replace_triggered_by") in intent.edited.get(block, ())
-            and address not in intent.kept
-        ):
+        loses_a_trigger = ("lifecycle", "replace_triggered_by") in intent.edited.get(block, ())
+        if saved and loses_a_trigger and address not in intent.kept:
             return block in intent.followers
         if bytes(change.change.after) == bytes(wish.change.after) and change.after == wish.after:
             return True
@@ -153,6 +152,7 @@ class Comparison:
                 yield Fault(block, "change" if equal(stored, wished) else "undo or alter the change to")
 
     def _base(self, change: Change) -> Change | None:
+        """What the user's own plan does to the same stored object."""
         return None if change.actions == ("create",) else self._stored.get((state_address(change), None))
 
 
@@ -182,13 +182,19 @@ class _Values(NamedTuple):
         elif any(is_inside(inner, path) for inner in self.claimed):
             allowed = _made_of(planned, [stored, wished])
         elif any(overlap(names, edited) for edited in self.edited):
-            filled_in = self.saved and bool(self.claimed) and (wished is UNKNOWN or not (wished or stored))
-            allowed = (filled_in and equal(planned, stored)) or (is_empty(wished) and is_empty(planned))
+            allowed = self._is_stored_form(stored, wished, planned)
         else:
             follows = self.follows and not equal(wished, stored)
             allowed = follows or _made_of(planned, [stored, wished] if self.saved else [wished])
         if not allowed:
             yield path
+
+    def _is_stored_form(self, stored: Value, wished: Value, planned: Value) -> bool:
+        """A provider fills in and spells empty values in one way for a new object, and in another for a stored one."""
+        if not self.saved:
+            return False
+        filled_in = bool(self.claimed) and (wished is UNKNOWN or not (wished or stored))
+        return (filled_in and equal(planned, stored)) or (is_empty(wished) and is_empty(planned))
 
     def _steps(self, wished: Value, planned: Value, path: AttributePath) -> list[str] | list[int]:
         """The parts to compare one by one. A set's elements may trade places, so a list needs a reason."""
@@ -231,6 +237,7 @@ def output_value(plan: Plan, name: str) -> Value:
 
 
 def _steady(one: Value, other: Value) -> Value:
+    """The value, with the parts on which two plans differ made unknown."""
     if one is other:
         return one
     if isinstance(one, dict) and isinstance(other, dict):

@@ -18,6 +18,8 @@ _VARIABLES = (".tfvars", ".tfvars.json")
 _LOCAL_SOURCE = re.compile(r'\bsource"?\s*[=:]\s*"(\.\.?(?:/[^"]*)?)"')
 _UNIT_SOURCE = re.compile(r'(?m)\bsource\s*=\s*"(.*)"')
 _ASSIGNED = re.compile(r'(?m)^[ \t]{0,4}"?([\w-]+)"?\s*[=:]')
+_DECLARED = re.compile(r'(?m)^\s*variable\s+"?([\w-]+)')
+_BACKEND = re.compile(r'(?m)^\s*(backend\s+"|cloud\s*\{)')
 _NEVER_APPLIED = {"example", "examples", "test", "tests"}
 
 
@@ -39,17 +41,29 @@ class OtherStacks:
             if top not in self._trees:
                 self._trees[top] = _Tree(top)
             base = base_folder(self._own)
-            stacks = sorted(relative(folder, base) for folder in self._trees[top].stacks_reading(file) - {self._own})
+            folders = self._trees[top].stacks_reading(file) | self._given_the_same_file(self._trees[top], file)
+            stacks = sorted(relative(folder, base) for folder in folders - {self._own})
             variants = () if self._is_own_variable_file(file) else (*self._workspaces, *self._other_variable_files)
             self._found[file] = (*stacks, *variants)
         return self._found[file]
 
+    def _given_the_same_file(self, tree: "_Tree", file: Path) -> set[Path]:
+        """A variable file outside the stack's folder may be given to any stack that declares one of its variables."""
+        if not file.name.endswith(_VARIABLES) or file.is_relative_to(self._own):
+            return set()
+        stacks = tree.stacks_declaring(set(_ASSIGNED.findall(_text(file))))
+        # Beside `prod.tfvars`, `dev.tfvars` is for `dev/app` and `dev/network`, and not for `prod/app`.
+        own_words = tree.words(file) & tree.words(self._own)
+        telling = {word for other in self._alternatives(file) for word in own_words - tree.words(other)}
+        return {stack for stack in stacks if telling <= tree.words(stack)}
+
     def _is_own_variable_file(self, file: Path) -> bool:
+        """Other workspaces are taken to read it too, unless it is named after this one or they have files like it."""
         given = [path.resolve() for path in self._stack.var_files]
         if file not in given:
             return False
         named = any(self._stack.workspace in re.split(r"[._-]", part) for part in file.parts[-2:])
-        return len(given) == 1 or named or (file == given[-1] and any(self._alternatives(file)))
+        return named or (file == given[-1] and any(self._alternatives(file)))
 
     @cached_property
     def _other_variable_files(self) -> list[str]:
@@ -98,9 +112,12 @@ class _Tree:
     """The module calls and links below one folder."""
 
     def __init__(self, top: Path) -> None:
+        self._top = top
         self._callers: dict[Path, set[Path]] = defaultdict(set)
         """By the folder that is called or linked, or the file that is linked."""
-        self._configured: set[Path] = set()
+        self._configured: dict[Path, set[str]] = {}
+        """Each folder that holds configuration, with the variables that it declares."""
+        self._with_backend: set[Path] = set()
         self._units: dict[Path, str] = {}
         self._included: dict[str, list[str]] = defaultdict(list)
         for folder in folders_below(top):
@@ -114,20 +131,31 @@ class _Tree:
                 reached.add(folder)
                 todo += [*self._callers[folder], *self._units_using(folder)]
         stacks = {folder for folder in reached if not self._callers[folder] and not self._units_using(folder)}
-        if not _was_initialised(file.parent):
+        if file.parent not in self._with_backend and not _was_initialised(file.parent):
             stacks.discard(file.parent)  # It only holds files for others to link.
         if file.name.endswith(_VARIABLES) and file.parent not in self._configured:
-            below = self._configured | self._units.keys()
+            below = self._configured.keys() | self._units.keys()
             stacks |= {it for it in below if it.is_relative_to(file.parent) and not self._callers[it]}
         return {it for it in stacks if _NEVER_APPLIED.isdisjoint(Path(relative(it, file.parent)).parts[:1])}
+
+    def stacks_declaring(self, variables: set[str]) -> set[Path]:
+        folders = {folder for folder, declared in self._configured.items() if declared & variables}
+        roots = {folder for folder in folders if not self._callers[folder] and folder.is_relative_to(self._top)}
+        return {it for it in roots if {"modules", "example", "examples"}.isdisjoint(it.relative_to(self._top).parts)}
+
+    def words(self, path: Path) -> set[str]:
+        return set(re.findall(r"[^\W_]+", relative(path, self._top)))
 
     def _read(self, file: Path) -> None:
         folder = file.parent.resolve()
         if file.name.endswith(_CONFIGURATION + _VARIABLES) and file.is_symlink():
             self._callers[file.resolve()].add(folder)
         if file.name.endswith(_CONFIGURATION):
-            self._configured.add(folder)
-            for source in _LOCAL_SOURCE.findall(_text(file)):
+            text = _text(file)
+            self._configured.setdefault(folder, set()).update(_DECLARED.findall(text))
+            if _BACKEND.search(text):
+                self._with_backend.add(folder)
+            for source in _LOCAL_SOURCE.findall(text):
                 self._callers[(folder / source).resolve()].add(folder)
         elif file.name == "terragrunt.hcl":
             self._units[folder] = _text(file)

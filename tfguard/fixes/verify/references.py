@@ -26,8 +26,10 @@ Takes = Literal["all", "length", "item"]
 REPETITION = ("count",)
 """How a `Reader` names both `count` and `for_each`."""
 
-_NO_VALUES = {"depends_on", "provider", "providers", "source", "version"}
+_NO_VALUES = {"depends_on", "provider", "providers"}
 _NOT_IN_A_PLAN = {"provisioner", "connection"}
+_FOLLOWED_BLOCKS = {"resource", "module", "data", "ephemeral"}
+_VALUE_BLOCKS = {"locals", "variable", "output"}
 
 
 class Reader(NamedTuple):
@@ -38,7 +40,7 @@ class Reader(NamedTuple):
     names: Names = ()
     """The argument, after the nested blocks that it stands in."""
     planned: bool = True
-    """False if no plan shows it: a provider's settings, a provisioner."""
+    """False if no plan shows it: a provider's or a backend's settings, a provisioner, an action."""
 
 
 class Source(NamedTuple):
@@ -162,10 +164,11 @@ class References:
             yield Source(calls, ("var", block.labels[0]), steps)
         elif block.type == "output" and names == ("value",):
             yield self._output(calls, block.labels[0], steps)
-        elif block.type in ("provider", "import"):
-            yield Reader(_text(calls, block.type, *block.labels), names, planned=False)
-        elif block.type in ("resource", "module", "data", "ephemeral") and names[0] not in _NO_VALUES:
+        elif block.type in _FOLLOWED_BLOCKS:
             yield from _fed_in_block(calls, block, names, steps, through_objects)
+        elif block.type not in _VALUE_BLOCKS:
+            # Every other kind of block, so also one that a later release brings.
+            yield Reader(_text(calls, block.type, *block.labels), names, planned=False)
 
     def _is_given(self, calls: Names, variable: str) -> bool:
         call = self._configuration.block(calls[:-1], "module", calls[-1]) if calls else None
@@ -204,6 +207,11 @@ def _fed_in_block(
     calls: Names, block: Block, names: Names, steps: Steps, through_objects: bool
 ) -> Iterator[Reader | Source]:
     name = block.labels if block.type == "resource" else (block.type, *block.labels)
+    if names[0] in _NO_VALUES:
+        return
+    if block.type == "module" and names[0] in ("source", "version"):
+        yield Reader(_text(calls, *name), names, planned=False)  # Only `init` reads them.
+        return
     repeats = names in (("count",), ("for_each",))
     if repeats:
         yield Source(calls, ("each", block.type, *block.labels), steps[1:])

@@ -45,6 +45,8 @@ class Screening:
         if candidate.from_state and (others := self.others(candidate)):
             why = f"the edit would put a value of this stack into text that is also read by {listed(others)}"
             return why + _MOVE_BY_HAND if _only_adds_blocks(candidate) and candidate.keeps_values else why
+        if candidate.forgets and (others := self.others(candidate)):
+            return f"a removed block would also take the object of {listed(others)} out of its state; run `state rm`"
         return self._intents.objection(choice, candidate)
 
 
