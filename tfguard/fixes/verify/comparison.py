@@ -32,6 +32,8 @@ class Intent(Struct, frozen=True):
     """For an object that would be made again elsewhere, the address of that."""
     created_first: Set[str] = frozenset()
     """The blocks that get create_before_destroy."""
+    taken_back: Set[str] = frozenset()
+    """The other objects that it says are no longer destroyed, or no longer created."""
     is_respelling: Callable[[Change, AttributePath], bool] = lambda change, path: False
     """Whether a change that the user's plan has at a path is proven to mean nothing."""
 
@@ -101,13 +103,15 @@ class Comparison:
         for change in unmatched:
             if fault := self._match_elsewhere(change, wishes[_block(change)], intent):
                 yield fault
-        yield from (Fault(address, "take away") for own in wishes.values() for address in own)
+        gone = (address for own in wishes.values() for address in own)
+        yield from (Fault(address, "take away") for address in gone if address not in intent.taken_back)
 
     def _match_elsewhere(self, change: Change, wishes: dict[str, Change], intent: Intent) -> Fault | None:
         """For an instance that differs from the one at its address. Takes its partner out of `wishes`."""
         base = self._base(change)
         rekeyed = change.address not in self._wishes
-        if base and base.after is None and base.address == change.address and state_address(change) in intent.kept:
+        meant = state_address(change) in intent.kept or change.address in intent.taken_back
+        if base and base.after is None and base.address == change.address and meant:
             # It stays where it is, in place of being destroyed. The user's plan has no values to compare it with.
             return None
         if rekeyed or _block(change) in intent.reindexed:
@@ -125,7 +129,8 @@ class Comparison:
         base, block, address = self._base(change), _block(change), state_address(change)
         if address in intent.kept and base and not change.keeps_object:
             return True  # It is still replaced, which is another matter than harm to the rest.
-        saved = bool(base and not base.keeps_object and change.keeps_object)
+        imported = change.importing and wish.actions == ("create",)
+        saved = change.keeps_object and (imported or bool(base and not base.keeps_object))
         claimed = intent.claimed.get(address, frozenset()) if base else frozenset()
         loses_a_trigger = ("lifecycle", "replace_triggered_by") in intent.edited.get(block, ())
         if saved and loses_a_trigger and address not in intent.kept:

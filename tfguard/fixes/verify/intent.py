@@ -67,6 +67,7 @@ class Intents:
             reindexed=reindexed,
             successors={address: successor.address for address, successor in self._successors.items()},
             created_first=created_first,
+            taken_back=set[str]().union(*{choice.current.takes_back for choice in choices}),
             is_respelling=self._is_respelling,
         )
 
@@ -165,7 +166,14 @@ class Intents:
             return False
         if reader.names[-1].endswith("_wo"):
             return True  # A write-only argument is null in every plan.
+        if self._verifying and self._is_unset(change, reader.names[0]):
+            return False  # Only the provider makes it unknown, and a plan of the patch shows any value that it gets.
         return any(self._is_hidden(at(change.before, path), value) for path, value in self._unclaimed(change, reader))
+
+    def _is_unset(self, change: Change, name: str) -> bool:
+        tracer = self._review.tracer
+        term = tracer.argument(change.parsed, (name,), change.after)
+        return tracer.is_omitted(term) or tracer.evaluator.value(term) == []
 
     def _changes_in_every_instance(self, reader: Reader) -> bool:
         """Then the edit is sure to touch a change of the user's, and no plan need be spent on it."""
@@ -229,10 +237,12 @@ class Intents:
     @cached_property
     def _claimed(self) -> dict[str, set[AttributePath]]:
         found = defaultdict(set)
+        kept = {item.change.address for item in self._kept.values()}
         for item in self._unwanted:
             address = state_address(item.change)
             for cause in item.causes:
-                if cause.path and item.action == "replace" and (address in self._kept or cause.verdict in UNASKED):
+                ends = address in self._kept or cause.verdict in UNASKED or (cause.inherited and cause.root in kept)
+                if cause.path and item.action == "replace" and ends:
                     found[address].add(forcing_path(item.change, cause.path))
         return found
 
