@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import subprocess
-import time
 
 import pytest
 
@@ -320,13 +319,12 @@ def test_audit_tells_what_each_entry_hides(project):
 
 
 @pytest.mark.parametrize("kill", [signal.SIGKILL, signal.SIGTERM])
-def test_killed_at_any_point_it_leaves_sources_and_state_whole(project, tmp_path, kill):
+def test_killed_at_any_step_it_leaves_sources_and_state_whole(project, tmp_path, kill):
     respelled(project, {"main.tf": CORE, "other.tf": pet("b", "prefix = uuid()")})
     before = tree(project.directory)
-    start = time.monotonic()
     project.tfguard("fix", "--write", check=True)
-    duration, after = time.monotonic() - start, tree(project.directory)
-    for share in (0.2, 0.4, 0.6, 0.8, 0.9, 0.97):
+    after = tree(project.directory)
+    for step in (b"Planning", b"Checking the patch", b"diff --git"):
         for path, data in before.items():
             path.write_bytes(data)
         environment = project.environment({"TMPDIR": str(tmp_path)})
@@ -334,16 +332,16 @@ def test_killed_at_any_point_it_leaves_sources_and_state_whole(project, tmp_path
             [TFGUARD, "fix", "--write"],
             cwd=project.directory,
             env=environment,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             start_new_session=True,
         ) as process:
-            time.sleep(duration * share)
+            assert any(step in line for line in process.stderr)
             os.killpg(process.pid, kill)
         assert {path: path.read_bytes() for path in before} in (before, after)
     assert json.loads(project.read("terraform.tfstate"))["resources"]
 
 
-def test_harden_guards_a_data_store_once_it_is_cured(project, arm):
+def test_harden_guards_a_data_store_once_it_is_kept(project, arm):
     group = "/subscriptions/11111111-aaaa-4aaa-8aaa-111111111111/resourceGroups/data"
     server = f"{group}/providers/Microsoft.DBforPostgreSQL/flexibleServers/pg"
     stored = {"id": f"{server}/databases/app", "name": "app", "server_id": server}

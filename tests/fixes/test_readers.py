@@ -70,13 +70,28 @@ def test_the_arguments_that_an_edit_reaches(tmp_path, text, readers):
         ("(a.many[*].id)[1]", True),
         ("local.ids[0]", True),
         ("local.ids", False),
-        ("a.many[var.index].id", False),
+        ("a.many[var.index].id", True),
+        ("zipmap(local.ids, var.weights)", True),
+        ("[for at, id in local.ids : [id, var.weights[at]]]", True),
+        ("coalesce(local.ids...)", True),
+        ('formatlist("%s=%s", local.ids, var.weights)', True),
+        ("toset(concat(local.ids, var.more))", False),
+        ("[for it in a.many : it.id]", False),
+        ("element(local.ids, count.index)", False),
     ],
 )
-def test_who_picks_an_instance_by_a_fixed_index(tmp_path, value, picks):
+def test_who_picks_an_instance_by_its_position(tmp_path, value, picks):
     write(tmp_path, {"main.tf": f'locals {{ ids = a.many[*].id }}\noutput "o" {{ value = {value} }}\n'})
     references = References(Configuration(None, tmp_path, tmp_path / ".terraform", "terraform"))
     assert bool(references.readers_by_index(parse_address("a.many[1]"))) == picks
+
+
+@pytest.mark.parametrize("other", ["var.weights[count.index]", "element(a.rule[*].id, count.index)", None])
+def test_who_pairs_the_instances_with_another_list(tmp_path, other):
+    write(tmp_path, {"main.tf": f'resource "a" "pair" {{\n id = a.many[count.index].id\n with = {other or 1}\n}}\n'})
+    references = References(Configuration(None, tmp_path, tmp_path / ".terraform", "terraform"))
+    found = references.readers_in_step(parse_address("a.many[1]"))
+    assert [reader.names for reader in found] == ([("with",)] if other else [])
 
 
 CALL = 'module "m" { source = "../modules/m" }'
@@ -118,6 +133,12 @@ STATE = '{"resources": [{"instances": []}]}'
             ("dev-db",),
         ),
         ({"dev/prod.tfvars": "size = 2"}, "dev/main.tf", ("runs with prod.tfvars",)),
+        ({"dev/a.tfbackend": ""}, "dev/main.tf", ()),
+        (
+            {"dev/a.tfbackend": "", "dev/b.tfbackend": ""},
+            "dev/main.tf",
+            ("runs with another of a.tfbackend and b.tfbackend",),
+        ),
         ({"dev/secrets.tfvars": "token = 2"}, "dev/main.tf", ()),
         ({"common.tfvars": "a = 1", "prod/main.tf": ""}, "common.tfvars", ("prod",)),
     ],
@@ -129,6 +150,12 @@ def test_the_others_who_read_a_file(tmp_path, files, edited, others):
     folder = tmp_path / "dev"
     stack = Stack(folder, (), "default", folder / ".terraform", (folder / "own.tfvars",), "terraform")
     assert OtherStacks(stack, may_ask=False).reading(tmp_path / edited) == others
+
+
+def test_a_state_file_beside_the_one_that_a_flag_names_is_another_run(tmp_path):
+    write(tmp_path, {"main.tf": "", "dev.tfstate": STATE, "prod.tfstate": STATE})
+    stack = Stack(tmp_path, ("-state=dev.tfstate",), "default", tmp_path / ".terraform", (), "terraform")
+    assert OtherStacks(stack, may_ask=False).reading(tmp_path / "main.tf") == ("runs with prod.tfstate",)
 
 
 @pytest.mark.parametrize(

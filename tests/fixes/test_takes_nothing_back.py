@@ -62,6 +62,24 @@ def test_every_other_change_is_still_made(tmp_path, seed, options):
     assert [address for address in before if ".feared" in address and after[address] != before[address]] == []
 
 
+def test_each_instance_keeps_the_partner_and_the_empty_value_that_the_user_gave_it(tmp_path):
+    lists = 'locals {\n names = ["a", "b"]\n weights = [1, 2]\n}\n'
+    pets = lists + pet("a", "count = length(local.names)", "prefix = local.names[count.index]")
+    grown = {'["a"': '["z", "a"', "[1": "[9, 1"}
+    pair = "random_pet.a[count.index].prefix, local.weights[count.index]"
+    chosen = 'variable "live" { default = 0 }\n' + READERS[0] % "random_pet.a[var.live].prefix"
+    emptied = SOURCES[0][0] + pet("a", "prefix = local.team") + READERS[0] % 'local.team == "core" ? "" : null'
+    stories = {
+        "paired": Story(pets + READERS[0] % f"[{pair}]\n count = length(local.weights)", grown, None),
+        "chosen": Story(pets.replace('"b"', '"c"') + chosen, grown, None),
+        "emptied": Story(emptied, {'"Core"': '"core"'}, None),
+    }
+    project = staged(tmp_path / "stack", stories)
+    project.tfguard("fix", "--write", check=True)
+    inputs = {address: stored and stored["value"] for address, stored in readers(project.apply()).items()}
+    assert list(inputs.values()) == ["z", "", ["z", 9], ["a", 1], ["b", 2]]
+
+
 def test_text_that_is_read_outside_a_target_is_left_alone(tmp_path):
     text = SOURCES[0][0] + pet("feared", "prefix = local.team") + READERS[0] % "local.team"
     project = staged(tmp_path / "stack", {"one": Story(text, {"Core": "core"}, None)})

@@ -139,10 +139,8 @@ class Comparison:
             return True
         values = _Values(claimed, intent.edited.get(block, frozenset()), block in intent.followers, saved)
         wished = _steady(wish.after, self._second.current.get(wish.address, wish).after)
-        return all(
-            equal(at(change.before, path), at(change.after, path)) and intent.is_respelling(wish, path)
-            for path in values.differences(change.before, wished, change.after)
-        )
+        differing = values.differences(change.before, wished, change.after)
+        return all(_only_keeps_a_spelling(change, wish, path, intent) for path in differing)
 
     def _outputs(self, trial: Plan, intent: Intent) -> Iterator[Fault]:
         planned = self._baseline.document.output_changes or {}
@@ -210,6 +208,14 @@ class _Values(NamedTuple):
             if any(is_inside(inner, path) for inner in self.claimed) or any(overlap(names, it) for it in self.edited):
                 return list(range(len(planned)))
         return []
+
+
+def _only_keeps_a_spelling(change: Change, wish: Change, path: AttributePath, intent: Intent) -> bool:
+    """A provider that plans to turn one empty value into another takes them for different."""
+    stored = at(change.before, path)
+    if is_empty(stored) and is_empty(at(wish.after, path)):
+        return False
+    return equal(stored, at(change.after, path)) and intent.is_respelling(wish, path)
 
 
 def _made_of(planned: Value, sources: list[Value]) -> bool:

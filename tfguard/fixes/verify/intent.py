@@ -43,6 +43,7 @@ class Intents:
         """By the identity of an edit, which many objects may share."""
         self._unseen: dict[Reader, list[str]] = {}
         self._changing: dict[Reader, bool] = {}
+        self._in_step: dict[str, list[Reader]] = {}
 
     def of(self, choices: Iterable[Choice]) -> Intent:
         choices = list(choices)
@@ -76,6 +77,8 @@ class Intents:
         readers = self._readers_of(choice, candidate)
         reindexed = self._counted_over(readers) if candidate.reorders else set()
         own = self._successors.get(choice.address) or self._changes[choice.address]
+        if candidate.reorders and (block := self._out_of_step(own, readers)):
+            return f"{block} pairs the instances with another list, which has changed too"
         for reader in sorted(readers):
             in_own_argument = reader.block == str(own.parsed.block) and overlap(reader.names, names_of(choice.path))
             # A function around an argument, or ignore_changes, treats its other instances as it treats this one.
@@ -93,6 +96,22 @@ class Intents:
             if not (in_own_argument or reader.block in reindexed) and self._changes_in_every_instance(reader):
                 return f"the patch would also undo or alter the change to {reader.block}"
         return None
+
+    def _out_of_step(self, change: Change, reordered: Set[Reader]) -> str | None:
+        """A block that would match the old order of one list with the new order of another."""
+        block = str(change.parsed.block)
+        if block not in self._in_step:
+            readers = sorted(self._references.readers_in_step(change.parsed))
+            self._in_step[block] = list(filter(self._has_known_change, readers))
+        return next((reader.block for reader in self._in_step[block] if reader not in reordered), None)
+
+    def _has_known_change(self, reader: Reader) -> bool:
+        stored = (change for change in self._instances.get(reader.block, ()) if change.before and change.after)
+        return any(
+            is_known(value) and not equal(value, at(change.before, path))
+            for change in stored
+            for path, value in self._unclaimed(change, reader)
+        )
 
     def readers(self, choice: Choice) -> set[Reader]:
         return self._readers_of(choice, choice.current)

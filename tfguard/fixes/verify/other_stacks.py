@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tfguard.hcl.reader import Reader
 from tfguard.terraform.backend import backend_in
+from tfguard.terraform.flags import parse_flags
 from tfguard.terraform.process import ask
 from tfguard.terraform.stack import Stack
 from tfguard.workdir.repository import base_folder, folders_below, relative, repository_root, unit_folder
@@ -20,6 +21,7 @@ _UNIT_SOURCE = re.compile(r'(?m)\bsource\s*=\s*"(.*)"')
 _ASSIGNED = re.compile(r'(?m)^[ \t]{0,4}"?([\w-]+)"?\s*[=:]')
 _DECLARED = re.compile(r'(?m)^\s*variable\s+"?([\w-]+)')
 _BACKEND = re.compile(r'(?m)^\s*(backend\s+"|cloud\s*\{)')
+_BACKEND_FILE = re.compile(r"\.tfbackend$|backend.*\.(hcl|conf|config|tfvars)$")
 _NEVER_APPLIED = {"example", "examples", "test", "tests"}
 
 
@@ -43,7 +45,7 @@ class OtherStacks:
             base = base_folder(self._own)
             folders = self._trees[top].stacks_reading(file) | self._given_the_same_file(self._trees[top], file)
             stacks = sorted(relative(folder, base) for folder in folders - {self._own})
-            variants = () if self._is_own_variable_file(file) else (*self._workspaces, *self._other_variable_files)
+            variants = [] if self._is_own_variable_file(file) else self._other_runs
             self._found[file] = (*stacks, *variants)
         return self._found[file]
 
@@ -66,10 +68,27 @@ class OtherStacks:
         return named or (file == given[-1] and any(self._alternatives(file)))
 
     @cached_property
+    def _other_runs(self) -> list[str]:
+        """Of this same folder, each on a state of its own."""
+        return [*self._workspaces, *self._other_variable_files] or self._other_states()
+
+    def _other_states(self) -> list[str]:
+        """Chosen with `-state`, or with a file for `init -backend-config`."""
+        if name := parse_flags(self._stack.flags).last("state"):
+            own = self._stack.directory / name
+            return [f"runs with {file.name}" for file in sorted(own.parent.glob("*.tfstate")) if file != own]
+        names = sorted(relative(file, self._own) for file in self._nearby_files())
+        backends = [name for name in names if _BACKEND_FILE.search(name)]
+        return [f"runs with another of {' and '.join(backends)}"] if len(backends) > 1 else []
+
+    def _nearby_files(self) -> list[Path]:
+        return [*self._own.glob("*"), *self._own.glob("[!.]*/*")]
+
+    @cached_property
     def _other_variable_files(self) -> list[str]:
         files = dict.fromkeys(other for file in self._stack.var_files for other in self._alternatives(file.resolve()))
         if not self._stack.var_files:
-            files = dict.fromkeys(filter(self._needs_a_flag, [*self._own.glob("*"), *self._own.glob("[!.]*/*")]))
+            files = dict.fromkeys(filter(self._needs_a_flag, self._nearby_files()))
         return [f"runs with {relative(file, self._own)}" for file in files]
 
     def _alternatives(self, file: Path) -> Iterator[Path]:

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from tfguard.hcl.modules import Configuration, calls_of
-from tfguard.hcl.syntax import Access, Attribute, Block, Call, Expr, Object, Span, Tuple, constant, traversal
+from tfguard.hcl.syntax import Access, Attribute, Block, Call, Expr, For, Object, Span, Tuple, constant, traversal
 from tfguard.plan.address import Address
 from tfguard.plan.values import Value
 
@@ -20,8 +20,8 @@ Names = tuple[str, ...]
 Steps = tuple[Value, ...]
 """A path into a value. None stands for any key."""
 
-Takes = Literal["all", "length", "item"]
-"""What is used of a list: all of it, only its length, or the item at a fixed index."""
+Takes = Literal["all", "length", "item", "own item"]
+"""What is used of a list: all of it, only its length, an item by its position, or the item at `count.index`."""
 
 REPETITION = ("count",)
 """How a `Reader` names both `count` and `for_each`."""
@@ -30,6 +30,12 @@ _NO_VALUES = {"depends_on", "provider", "providers"}
 _NOT_IN_A_PLAN = {"provisioner", "connection"}
 _FOLLOWED_BLOCKS = {"resource", "module", "data", "ephemeral"}
 _VALUE_BLOCKS = {"locals", "variable", "output"}
+_WHOLE_LISTS = {
+    "alltrue", "anytrue", "can", "coalescelist", "compact", "concat", "contains", "distinct", "flatten", "join",
+    "jsonencode", "merge", "nonsensitive", "sensitive", "setunion", "sort", "sum", "tolist", "tomap", "toset", "try",
+    "yamlencode",
+}  # fmt: skip
+"""The functions that treat every item of a list alike. Any other may pick or pair items by their position."""
 
 
 class Reader(NamedTuple):
@@ -80,6 +86,8 @@ class References:
         self._uses: dict[tuple[Names, Names], list[_Use]] = defaultdict(list)
         self._attributes: dict[Path, list[tuple[Span, Attribute, Argument]]] = defaultdict(list)
         self._blocks: dict[tuple[Path, int], list[Argument]] = defaultdict(list)
+        self._own_items: dict[tuple[Names, Block | None], list[_Use]] = defaultdict(list)
+        """For each block, its references that take `count.index` of a list."""
         for calls, module in configuration.walk():
             for block in module.blocks:
                 self._index_block(block, Argument(calls, block, ()))
@@ -114,25 +122,37 @@ class References:
         return self.readers((use.argument, use.position) for use in uses if attribute in use.steps[:2])
 
     def readers_by_index(self, address: Address) -> set[Reader]:
-        """Those that pick one of the object's counted siblings by a fixed index, also out of a list made of them."""
+        """Those that pick one of the object's counted siblings by its position, other than by `count.index`."""
+        picking = (use for use, takes in self._uses_of_siblings(address) if takes == "item")
+        return self.readers((use.argument, use.position) for use in picking)
+
+    def readers_in_step(self, address: Address) -> set[Reader]:
+        """Those that take `count.index` of another list, in a block that takes it of the object's siblings too."""
+        own = {use for use, takes in self._uses_of_siblings(address) if takes == "own item"}
+        blocks = {(use.argument.calls, use.argument.block) for use in own}
+        uses = (use for block in blocks for use in self._own_items[block] if use not in own)
+        return self.readers((use.argument, use.position) for use in uses)
+
+    def _uses_of_siblings(self, address: Address) -> Iterator[tuple[_Use, Takes]]:
+        """Of the counted resource or module call that the object is in, and of each list that is made of those."""
         calls = calls_of(address.module)
         counted = [depth for depth, call in enumerate(address.module) if isinstance(call.key, int)]
         todo = [Source(calls[:depth], ("module", calls[depth])) for depth in counted]
         if isinstance(address.key, int):
             todo.append(Source(calls, (address.type, address.name)))
-        seen, picking = set(todo), list[_Use]()
+        seen = set(todo)
         while todo:
             source = todo.pop()
             for use in self._uses.get((source.calls, source.name), ()):
                 if not _overlap(use.steps, source.steps):
                     continue
-                if use.takes == "item" or any(isinstance(step, int) for step in use.steps[len(source.steps) :]):
-                    picking.append(use)
-                    continue
-                fed = {item for item in self._fed(use.argument, use.position) if isinstance(item, Source)}
-                todo += fed - seen
-                seen |= fed
-        return self.readers((use.argument, use.position) for use in picking)
+                fixed = any(isinstance(step, int) for step in use.steps[len(source.steps) :])
+                takes: Takes = "item" if fixed else use.takes
+                yield use, takes
+                if takes not in ("item", "own item"):
+                    fed = {item for item in self._fed(use.argument, use.position) if isinstance(item, Source)}
+                    todo += fed - seen
+                    seen |= fed
 
     def followers(self, addresses: Iterable[Address]) -> set[str]:
         """The blocks and outputs that refer to these resources, directly or through others."""
@@ -200,7 +220,10 @@ class References:
             name = steps[:length]
             if name == ("each", "value") and argument.block:
                 name = ("each", argument.block.type, *argument.block.labels)
-            self._uses[argument.calls, name].append(_Use(argument, steps[length:], position, direct, takes))
+            use = _Use(argument, steps[length:], position, direct, takes)
+            self._uses[argument.calls, name].append(use)
+            if takes == "own item" and name[0] != "count":
+                self._own_items[argument.calls, argument.block].append(use)
 
 
 def _fed_in_block(
@@ -229,10 +252,12 @@ def _references(
     expr: Expr, position: Steps = (), direct: bool = True, takes: Takes = "all"
 ) -> Iterator[tuple[Steps, Steps, bool, Takes]]:
     if steps := traversal(expr):
-        yield steps, position, direct, takes
         while isinstance(expr, Access):
             yield from _references(expr.key, position, direct=False)
+            if constant(expr.key) is None and takes != "length":
+                takes = _taken_at(expr.key)
             expr = expr.target
+        yield steps, position, direct, takes
     elif direct and (parts := _parts(expr)):
         for key, part in parts:
             yield from _references(part, (*position, key))
@@ -246,10 +271,16 @@ def _taken_by(expr: Expr, outer: Takes) -> Takes:
     if isinstance(expr, Call) and expr.name == "length":
         return "length"
     if isinstance(expr, Call) and expr.name in ("element", "slice") and len(expr.arguments) > 1:
-        return "item" if constant(expr.arguments[1]) is not None else "all"
-    if isinstance(expr, Access) and isinstance(constant(expr.key), int):
+        return _taken_at(expr.arguments[1])
+    if isinstance(expr, Access) and not isinstance(constant(expr.key), str):
+        return _taken_at(expr.key)
+    if (isinstance(expr, Call) and expr.name not in _WHOLE_LISTS) or (isinstance(expr, For) and expr.key_name):
         return "item"
-    return "item" if outer == "item" else "all"
+    return "all" if outer == "length" else outer
+
+
+def _taken_at(index: Expr) -> Takes:
+    return "own item" if "count" in index.names else "item"
 
 
 def _parts(expr: Expr) -> list[tuple[Value, Expr]]:
