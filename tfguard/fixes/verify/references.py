@@ -32,8 +32,8 @@ _FOLLOWED_BLOCKS = {"resource", "module", "data", "ephemeral"}
 _VALUE_BLOCKS = {"locals", "variable", "output"}
 _WHOLE_LISTS = {
     "alltrue", "anytrue", "can", "coalescelist", "compact", "concat", "contains", "distinct", "flatten", "join",
-    "jsonencode", "merge", "nonsensitive", "sensitive", "setunion", "sort", "sum", "tolist", "tomap", "toset", "try",
-    "yamlencode",
+    "jsonencode", "lookup", "merge", "nonsensitive", "sensitive", "setunion", "sort", "split", "sum", "tolist", "tomap",
+    "toset", "try", "yamlencode",
 }  # fmt: skip
 """The functions that treat every item of a list alike. Any other may pick or pair items by their position."""
 
