@@ -65,3 +65,8 @@ def test_git_applies_any_edit_exactly_and_no_context_holds_free_text(tmp_path, o
 def test_headers_and_ordinary_arguments_stay_as_context(tmp_path):
     diff = diff_of(tmp_path, {"main.tf": (SOURCE, SOURCE.replace(b"  size =", b"  new = 1\n  size ="))})
     assert b' }\n resource "acme_box" "a" {\n   location = "westeurope"\n+  new = 1\n' in diff
+
+
+def test_a_hunk_names_the_block_that_its_context_does_not_reach(tmp_path):
+    diff = diff_of(tmp_path, {"main.tf": (SOURCE, SOURCE.replace(b"login", b"logout"))})
+    assert b' @@ resource "acme_box" "a" {\n-  command' in diff

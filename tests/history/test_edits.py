@@ -204,6 +204,14 @@ def test_a_literal_swapped_for_timestamp_is_an_edit(repo):
     assert not any(remedy.edits for remedy in cause.remedies)
 
 
+def test_a_date_format_that_still_fits_the_stored_value_is_an_edit_while_it_is_uncommitted(repo):
+    change = replacement("acme_box.a", {"id": "box-1", "name": "20260105"}, {})
+    repo.commit({"main.tf": box('name = formatdate("YYYYMMDD", timestamp())')})
+    assert repo.cause(change).verdict == "avoidable"
+    repo.write({"main.tf": box('name = formatdate("YYYYDDMM", timestamp())')})
+    assert repo.blame(repo.cause(change)) == ("genuine", None, "main.tf:2")
+
+
 def reading(type, query="base"):
     return box(f"name = data.{type}.x.value") + f'data "{type}" "x" {{\n  query = "{query}"\n}}\n'
 

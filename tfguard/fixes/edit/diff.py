@@ -4,6 +4,7 @@ import difflib
 import io
 import os
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path
@@ -61,10 +62,17 @@ def _safe_hunks(file: File, edited: bytes, shows_secret: Secret) -> list[bytes] 
         shown = takewhile(lambda index: index in allowed and not shows_secret(file, old[index]), positions)
         return [b" " + old[index] for index in shown]
 
+    outermost = [index for index, line in enumerate(old) if line[:1].isalpha()]
+
+    def heading(hunk: _Hunk) -> bytes:
+        """The header of the block that the hunk starts in, which its context may not reach."""
+        above = outermost[: bisect_right(outermost, hunk.old)][-1:]
+        return b"".join(context(index for index in above if index < hunk.old)).rstrip()
+
     hunks = _hunks(old, new, context)
     if any(shows_secret(file, line[1:]) for hunk in hunks for line in hunk.lines):
         return None
-    return [line for hunk in hunks for line in _written(hunk, len(old))]
+    return [line for hunk in hunks for line in _written(hunk, heading(hunk), len(old))]
 
 
 def _hunks(old: list[bytes], new: list[bytes], context: Callable[[Iterable[int]], list[bytes]]) -> list[_Hunk]:
@@ -85,7 +93,7 @@ def _hunks(old: list[bytes], new: list[bytes], context: Callable[[Iterable[int]]
     return hunks
 
 
-def _written(hunk: _Hunk, file_length: int) -> Iterator[bytes]:
+def _written(hunk: _Hunk, heading: bytes, file_length: int) -> Iterator[bytes]:
     lines = [line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in hunk.lines]
     old_length = sum(not line.startswith(b"+") for line in lines)
     ends_the_file = hunk.old + old_length == file_length and (old_length or not file_length)
@@ -93,7 +101,7 @@ def _written(hunk: _Hunk, file_length: int) -> Iterator[bytes]:
         lines.append(_NOT_SHOWN)
         old_length += 1
     new_length = sum(not line.startswith(b"-") for line in lines)
-    yield b"@@ -%s +%s @@\n" % (_range(hunk.old, old_length), _range(hunk.new, new_length))
+    yield b"@@ -%s +%s @@%s\n" % (_range(hunk.old, old_length), _range(hunk.new, new_length), heading)
     yield from lines
 
 

@@ -77,6 +77,9 @@ class WhoAsked:
         if record.edit and (comparable or cause.verdict is Verdict.GENUINE):
             asked = wording.of_edit(record.edit, path_text(cause.path), from_stored=True)
             return replace(cause, asked=asked) if cause.policy in _MADE_WITH else _genuine(cause, asked)
+        # Two date formats can give text of one form, so only the edit shows. A committed one may have been applied.
+        if cause.policy == "clock" and record.last_edit and not record.last_edit.commit:
+            return _genuine(cause, wording.of_edit(record.last_edit, path_text(cause.path), from_stored=False))
         if reading.references and (amended := self._by_reference(cause, reading, record)):
             return amended
         if cause.policy == "changed" and (other := self._value_that_fits(reading, record)):
