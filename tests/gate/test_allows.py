@@ -176,6 +176,18 @@ def test_always_writes_the_narrowest_standing_allow(judge, tmp_path):
     assert (longer.report.blocked, longer.report.findings[0].recurs) == (True, False)
 
 
+def test_an_item_that_leaves_a_list_is_no_rotation(judge):
+    def login(index, user, following=None):
+        before = {"id": "none", "keepers": {"user": user}}
+        address = f"random_password.login[{index}]"
+        if following:
+            return replacement(address, before, {"keepers": {"user": following}}, [["keepers"]])
+        return replacement(address, before, None, None, ["delete"], action_reason="delete_because_count_index")
+
+    findings = judge(login(0, "ann", "bob"), login(1, "bob")).report.findings
+    assert [(item.action, item.recurs) for item in findings] == [("replace", False), ("move", False)]
+
+
 @pytest.mark.parametrize(("typed", "later_too"), [("random_password.api[*]", True), ("*", False)])
 def test_always_keeps_a_pattern_only_if_it_names_the_resource(judge, typed, later_too):
     allow(judge(rotation("random_password.api[0]", release="2")), typed, always=True)

@@ -59,8 +59,8 @@ def test_drift_and_import_on_aws(project, moto):
     }
 
 
-@pytest.mark.parametrize(("length", "verdict"), [(12, "avoidable"), (16, "genuine")])
-def test_an_imported_password_keeps_its_value_unless_its_length_differs(project, length, verdict):
+@pytest.mark.parametrize(("length", "causes"), [(12, ["import-gap"]), (16, ["import", "import-gap"])])
+def test_an_imported_password_of_another_length_has_a_mismatch_beside_the_gap(project, length, causes):
     source = f"""
         import {{
           to = random_password.db
@@ -72,8 +72,7 @@ def test_an_imported_password_keeps_its_value_unless_its_length_differs(project,
         }}
     """
     found = findings(project.write({"main.tf": source}).init())["random_password.db"]
-    assert found[0] == verdict
-    assert "import-gap" in found
+    assert found == ("avoidable", *causes)
 
 
 def test_certificates(project):

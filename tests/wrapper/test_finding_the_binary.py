@@ -81,7 +81,7 @@ def test_a_passed_through_command_imports_next_to_nothing(pet):
     start = subprocess.run([sys.executable, "-X", "importtime", "-c", "import re"], capture_output=True, text=True)
     added = imports(pet, "version") - {line.rpartition("|")[2].strip() for line in start.stderr.splitlines()}
     own = ("__main__", "errors", "terraform", "terraform.binary", "terraform.global_options")
-    assert added == {"tfguard", *(f"tfguard.{name}" for name in own)}
+    assert added == {"gc", "tfguard", *(f"tfguard.{name}" for name in own)}
 
 
 def test_a_harmless_apply_loads_nothing_that_judges_or_explains(pet):

@@ -49,6 +49,8 @@ def is_rotation(assessment: Assessment) -> bool:
     change, row = assessment.change, row_of(assessment.change.type)
     if assessment.action != "replace" or assessment.verdict in (Verdict.SPURIOUS, Verdict.REQUESTED):
         return False
+    if any(cause.policy == "move" for cause in assessment.causes):
+        return False  # A shifted index changes `keepers` too.
     if not change.forcing_paths:
         return _meta_argument(assessment) == _TRIGGER
     if assessment.verdict is Verdict.AVOIDABLE and is_routine(assessment.causes):
