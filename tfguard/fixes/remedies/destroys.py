@@ -1,21 +1,24 @@
 """Candidates that keep an object which the plan destroys, and for which no successor is proven."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from functools import cached_property
-from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tfguard.fixes.edit.literals import literal
-from tfguard.fixes.edit.operations import AddBlock, AddItem, Operations, editable
+from tfguard.fixes.edit.operations import AddItem, Operations, Splice
 from tfguard.fixes.remedies.candidate import Candidate
-from tfguard.fixes.remedies.inputs import written_as
 from tfguard.fixes.remedies.moving import Mover
-from tfguard.fixes.remedies.past_blocks import PastBlocks
 from tfguard.fixes.remedies.restating import corrections
+from tfguard.fixes.remedies.restoring import Restorer
+from tfguard.fixes.remedies.switches import switches
+from tfguard.fixes.remedies.written_arguments import written_arguments
 from tfguard.fixes.verify.comparison import state_address
+from tfguard.fixes.verify.screening import listed
 from tfguard.hcl.modules import calls_of
-from tfguard.hcl.syntax import Block, Call, Expr, Tuple, traversal
+from tfguard.hcl.syntax import Block, Call, Expr, Object, Tuple, constant
 from tfguard.judge.assessment import Assessment
 from tfguard.plan.address import Address, Key, ModulePath
 from tfguard.plan.model import Change
@@ -23,19 +26,26 @@ from tfguard.plan.values import at, leaves
 from tfguard.review import Review
 
 _MOST_GUESSES = 2
-_MOST_SWITCHES = 4
+
+
+class _Level(Struct, frozen=True):
+    """One block on the way to an object: a module call, or at last its resource block."""
+
+    module: ModulePath
+    identity: tuple[str, ...]
+    key: Key
 
 
 class Destroys:
     """For `fix --keep`: a move, the instance declared again, or at the last a `removed` block."""
 
-    def __init__(self, review: Review, mover: Mover, kept: Set[str]) -> None:
+    def __init__(self, review: Review, mover: Mover, restorer: Restorer, kept: Set[str]) -> None:
         self._review = review
         self._tracer = review.tracer
         self._mover = mover
+        self._restorer = restorer
         self._kept = kept
         self._taken: set[Change] = set()
-        self._past: dict[Path, PastBlocks] = {}
 
     def candidates(self, assessment: Assessment) -> Iterator[Candidate]:
         change, successor = assessment.change, assessment.successor
@@ -45,17 +55,18 @@ class Destroys:
             return
         if change.replaces:
             return
-        for operations in self._declared_again(change.parsed):
-            yield Candidate("declare the instance again", operations, masking=True, from_state=True)
-        guesses = self._guesses(change)
+        alike = self._alike(change)
+        yield from self._declared_again(change, alike[:1])
+        guesses = [new for new in alike if new not in self._taken][:_MOST_GUESSES]
         self._taken.update(guesses[:1])
         for guess in guesses:
             yield from self._mover.candidates(change, guess.parsed, guessed=True)
         if not successor:  # What takes its place could not be made while the object holds its name.
-            yield from self._restored(change.parsed)
-            yield from self._forgotten(change)
+            restored = list(self._restored(change.parsed))
+            yield from restored
+            yield from self._forgotten(change, in_history=bool(restored))
 
-    def _guesses(self, old: Change) -> list[Change]:
+    def _alike(self, old: Change) -> list[Change]:
         """New objects of its type, the most alike first. An object whose block is still there was not renamed."""
 
         def likeness(new: Change) -> tuple[int, bool, bool]:
@@ -63,90 +74,102 @@ class Destroys:
             return same, new.parsed.name == old.parsed.name, new.parsed.keys == old.parsed.keys
 
         declared = self._review.configuration.declaration(old.parsed)
-        free = (new for new in self._created[old.type] if new not in self._taken)
-        possible = [new for new in free if not declared or new.parsed.block == old.parsed.block]
-        return sorted(possible, key=likeness, reverse=True)[:_MOST_GUESSES]
+        possible = [new for new in self._created[old.type] if not declared or new.parsed.block == old.parsed.block]
+        return sorted(possible, key=likeness, reverse=True)
 
-    def _declared_again(self, address: Address) -> Iterator[Operations]:
-        configuration = self._review.configuration
-        levels: list[tuple[ModulePath, Block | None, Key]] = [
-            (
-                address.module[:depth],
-                configuration.block(calls_of(address.module[:depth]), "module", call.name),
-                call.key,
-            )
-            for depth, call in enumerate(address.module)
-        ]
-        for module, block, key in (*levels, (address.module, configuration.declaration(address), address.key)):
+    def _declared_again(self, change: Change, most_alike: list[Change]) -> Iterator[Candidate]:
+        for level in _levels(change.parsed):
+            block = self._block(level)
             repetition = (block.expr("count") or block.expr("for_each")) if block else None
-            if repetition is None:
+            if not (block and repetition) or self._has_key(level, repetition):
                 continue
-            place = address._replace(module=module)
-            term = self._tracer.scope(module).term(repetition, {})
-            value = self._tracer.evaluator.value(term)
-            if isinstance(value, int) and isinstance(key, int) and key < value:
-                continue
-            if isinstance(value, list | dict) and key in value:
-                continue
-            yield from list(dict.fromkeys(self._switched_on(place, repetition)))[:_MOST_SWITCHES]
-            if isinstance(key, int) and not (isinstance(repetition, Call) and repetition.name == "?"):
-                yield from corrections(self._tracer, place, term, value, max(key, self._last_index(address)) + 1)
-            elif isinstance(key, str):
-                yield from self._key_added(module, repetition, key)
+            restored = list(self._restorer.items(change, level.module, block, level.key))
+            for candidate in restored:
+                undoes = isinstance(candidate.operations[0], Splice)
+                yield self._with_companions(candidate, level, most_alike if undoes else [])
+            edited = self._repeated_again(change.parsed, level, block, repetition)
+            for candidate in (*self._restorer.whole_inputs(level.module, block), *edited):
+                if all(candidate.operations != other.operations for other in restored):
+                    yield self._with_companions(candidate, level, [])
 
-    def _switched_on(self, place: Address, expr: Expr) -> Iterator[Operations]:
-        """Each true or false that the expression reads, turned round."""
-        module = self._review.configuration.module(calls_of(place.module))
-        for node in expr.walk():
-            steps = traversal(node)
-            if len(steps) < 2 or steps[0] not in ("var", "local"):
-                continue
-            term = self._tracer.scope(place.module).term(node, {})
-            if isinstance(value := self._tracer.evaluator.value(term), bool):
-                yield from reversed(corrections(self._tracer, place, term, value, not value))
-            if module and len(steps) == 2 and steps[0] == "local" and steps[1] in module.locals:
-                yield from self._switched_on(place, module.locals[steps[1]].expr)
+    def _has_key(self, level: _Level, repetition: Expr) -> bool:
+        value = self._tracer.evaluator.value(self._tracer.scope(level.module).term(repetition, {}))
+        if isinstance(value, int) and isinstance(level.key, int):
+            return level.key < value
+        return isinstance(value, list | dict) and level.key in value
 
-    def _key_added(self, module: ModulePath, for_each: Expr, key: str) -> Iterator[Operations]:
-        """To a set. A map's entry also had a value, which the state does not hold."""
-        listed = for_each.arguments[0] if isinstance(for_each, Call) and for_each.name == "toset" else for_each
-        source = written_as(self._tracer, self._tracer.scope(module).term(listed, {}))
-        if isinstance(source, Tuple) and (span := editable(source)):
-            yield (AddItem(source, literal(key, span.file)),)
+    def _repeated_again(self, address: Address, level: _Level, block: Block, repetition: Expr) -> Iterator[Candidate]:
+        """With no help from the history."""
+        place, key = address._replace(module=level.module), level.key
+        edits = [(f"{summary} again", edit) for summary, edit in switches(self._tracer, place, repetition)]
+        if isinstance(key, int) and not (isinstance(repetition, Call) and repetition.name == "?"):
+            term, count = self._tracer.scope(level.module).term(repetition, {}), max(key, self._last_index(address)) + 1
+            raised = corrections(self._tracer, place, term, self._tracer.evaluator.value(term), count)
+            edits += [("raise its count again", edit) for edit in raised]
+        elif isinstance(key, str):
+            added = [("add its key to the set again", edit) for edit in self._key_added(level, block, key)]
+            edits = [*edits, *added] if self._is_empty(level, repetition) else [*added, *edits]
+        yield from (Candidate(summary, edit, masking=True, from_state=True) for summary, edit in edits)
+
+    def _is_empty(self, level: _Level, repetition: Expr) -> bool:
+        return self._tracer.evaluator.value(self._tracer.scope(level.module).term(repetition, {})) in ([], {})
+
+    def _key_added(self, level: _Level, block: Block, key: str) -> Iterator[Operations]:
+        """To a list of names. A map's entry also had a value, which only the history holds."""
+        for argument in written_arguments(self._review.configuration, calls_of(level.module), block, ["for_each"]):
+            source = argument.expr
+            if isinstance(source, Call) and source.name == "toset" and source.arguments:
+                source = source.arguments[0]
+            if not isinstance(source, Tuple):
+                continue
+            names = [constant(item) for item in source.items]
+            if key not in names and not any(isinstance(item, Object | Tuple) for item in source.items):
+                yield (AddItem(source, literal(key)),)
+
+    def _with_companions(self, candidate: Candidate, level: _Level, instead_of: list[Change]) -> Candidate:
+        """What went with the object comes back with it, and what an edited item would make is not made."""
+        back = self._sharing("delete", level.module, level.identity, level.key)
+        summary = candidate.summary
+        if unnamed := back - self._kept:
+            summary += f"; that may also keep {listed(tuple(sorted(unnamed)))}"
+        for new in (_levels(change.parsed) for change in instead_of):
+            key = next(
+                (other.key for other in new if (other.module, other.identity) == (level.module, level.identity)), None
+            )
+            if key is not None and (unmade := self._sharing("create", level.module, level.identity, key)):
+                summary += f"; the plan then no longer creates {listed(tuple(sorted(unmade)))}"
+                back |= unmade
+        return replace(candidate, summary=summary, takes_back=back)
+
+    def _sharing(self, action: str, module: ModulePath, identity: tuple[str, ...], key: Key) -> frozenset[str]:
+        """The objects in that block; or with a key, in any instance of that key in the module."""
+        return self._by_level.get((action, module, identity if key is None else key), frozenset())
 
     def _last_index(self, address: Address) -> int:
         keys = (change.parsed.key for change in self._by_block[address.block] if state_address(change) in self._kept)
         return max((key for key in keys if isinstance(key, int)), default=0)
 
     def _restored(self, address: Address) -> Iterator[Candidate]:
-        """A resource block that is gone, as the repository last had it."""
-        module = self._review.configuration.module(calls_of(address.module))
-        files = [file for file in module.files if file.home and not file.is_json] if module else []
-        if self._review.configuration.declaration(address) or not files or not files[0].home:
-            return
-        folder = files[0].home.parent
-        if folder not in self._past:
-            self._past[folder] = PastBlocks(folder)
-        found = self._past[folder].find("resource", address.type, address.name)
-        if found and not self._review.secrets.within(found[1]):
-            file = next((file for file in files if file.path.name == found[0]), files[0])
-            summary = f"put its block back, as {found[0]} last had it"
-            yield Candidate(summary, (AddBlock.at_end(file, found[1]),), masking=True, from_state=True)
+        """The outermost block that is gone."""
+        if gone := next((level for level in _levels(address) if not self._block(level)), None):
+            for candidate in self._restorer.block(gone.module, gone.identity):
+                yield self._with_companions(candidate, replace(gone, key=None), [])
 
-    def _forgotten(self, change: Change) -> Iterator[Candidate]:
-        """A `removed` block names a whole resource that is no longer declared, so one instance is moved out first."""
+    def _block(self, level: _Level) -> Block | None:
+        return self._review.configuration.block(calls_of(level.module), *level.identity)
+
+    def _forgotten(self, change: Change, *, in_history: bool) -> Iterator[Candidate]:
+        """A `removed` block may name the whole resource only if that is gone, and all of it is to be kept."""
         address = change.parsed
         whole = not self._review.configuration.declaration(address) and all(
             state_address(other) in self._kept for other in self._by_block[address.block]
         )
-        name = "_".join(("kept", *re.findall(r"\w+", change.address.replace(f"{address.type}.", ""))))
-        alone = Address((), "managed", address.type, name)
-        blocks = [self._mover.removed(address.block)]
-        if not whole:
-            blocks = [self._mover.moved_in_root(address, alone), self._mover.removed(alone)]
+        blocks = self._mover.forgetting(address, whole=whole)
         summary = "add a removed block: the object stays as it is, and Terraform no longer manages it"
-        if all(blocks):
-            yield Candidate(summary, tuple(filter(None, blocks)), masking=True, from_state=not whole, forgets=True)
+        if in_history:
+            summary += "; to go on managing it, take its block from git's history instead and run init"
+        if blocks:
+            yield Candidate(summary, blocks, masking=True, from_state=not whole, forgets=True)
 
     @cached_property
     def _created(self) -> dict[str, list[Change]]:
@@ -163,3 +186,20 @@ class Destroys:
         for change in self._review.plan.current.values():
             found[change.parsed.block].append(change)
         return found
+
+    @cached_property
+    def _by_level(self) -> dict[tuple[str, ModulePath, object], frozenset[str]]:
+        found: dict[tuple[str, ModulePath, object], set[str]] = defaultdict(set)
+        for change in self._review.plan.current.values():
+            if change.actions in (("delete",), ("create",)):
+                for level in _levels(change.parsed):
+                    found[change.actions[0], level.module, level.identity].add(change.address)
+                    found[change.actions[0], level.module, level.key].add(change.address)
+        return {place: frozenset(addresses) for place, addresses in found.items()}
+
+
+def _levels(address: Address) -> Iterator[_Level]:
+    """From the root module inwards."""
+    for depth, call in enumerate(address.module):
+        yield _Level(address.module[:depth], ("module", call.name), call.key)
+    yield _Level(address.module, ("resource", address.type, address.name), address.key)

@@ -93,3 +93,9 @@ def written_as(tracer: Tracer, term: Term) -> Expr | None:
     place = tracer.written(inner) if isinstance(inner, Given) else term
     written = [via.expr for via in way(place) if via.expr] if place else []
     return written[-1] if written else None
+
+
+def source_of(term: Term) -> Expr | None:
+    """The expression nearest to where the value starts, if that has exactly this value."""
+    vias = list(way(term))
+    return vias[-1].expr if vias else None

@@ -1,10 +1,13 @@
 """`moved` blocks: as few as say it, in the module where the move happened."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from tfguard.fixes.edit.literals import literal
-from tfguard.fixes.edit.operations import AddBlock, Splice, editable
+from tfguard.fixes.edit.operations import AddBlock, Operations, Splice, editable
 from tfguard.fixes.remedies.candidate import Candidate
 from tfguard.hcl.modules import calls_of, is_override
 from tfguard.hcl.syntax import File, Span
@@ -12,43 +15,60 @@ from tfguard.plan.address import Address, Call, ModulePath, parse_address
 from tfguard.plan.model import Change
 from tfguard.plan.values import at
 from tfguard.review import Review
+from tfguard.workdir.repository import unit_folder
+
+_NEVER_MOVE_TO_ANOTHER_TYPE = ("kubernetes_",)
+"""A plan would only be spent on learning that."""
 
 
 class Mover:
     """Writes the blocks that give an object another address. `moves` are the pairs that the judge has proven."""
 
     def __init__(self, review: Review, moves: dict[Address, Address]) -> None:
+        self._review = review
         self._plan = review.plan
         self._configuration = review.configuration
-        self._secrets = review.secrets
+        self._unit = unit_folder(review.directory).resolve()
         self._moves = moves
         self._whole: dict[tuple[str, str], bool] = {}
         self._mistyped: dict[tuple[str, ...], dict[str, Span]] = {}
+        self._imports: dict[Address, Operations] = {}
         self._new_files: dict[tuple[str, ...], File] = {}
 
     def candidates(self, change: Change, new: Address, *, guessed: bool = False) -> Iterator[Candidate]:
         """Nothing for a move between addresses that both stay declared: Terraform refuses that."""
+        moves = self._moved_blocks(change, new, guessed)
+        if change.type == new.type:
+            yield from moves
+            return
+        # Whether the provider can change an object's type does not depend on how the move is written.
+        if not change.type.startswith(_NEVER_MOVE_TO_ANOTHER_TYPE):
+            yield from islice(moves, 1)
+        yield from self._imported_anew(change, new, guessed)
+
+    def _moved_blocks(self, change: Change, new: Address, guessed: bool) -> Iterator[Candidate]:
         old = change.parsed
         for source, target in self._spellings(old, new):
             if not self._moves_whole(source, target):
                 continue
             # Keys come from one caller's data. A rename inside a module belongs there, for all its callers.
             rekeyed = "[" in source + target and old.keys != new.keys
+            names_a_key = rekeyed and any(isinstance(key, str) for key in new.keys)
             depths = range(0 if rekeyed else _shared_depth(old, new, source, target), -1, -1)
-            if (
-                change.previous_address
-                and parse_address(change.previous_address) == old.resource
-                and source == str(old)
-            ):
-                source = change.previous_address  # Terraform implies a move to [0] only if no block names the resource.
-            if edit := next(filter(None, (self._edit(old.module[:n], new, source, target) for n in depths)), None):
+            previous = change.previous_address
+            if previous and parse_address(previous) == old.resource and source == str(old):
+                source = previous  # Terraform implies a move to [0] only if no block names the resource.
+            edit = next(filter(None, (self._edit(old.module[:n], new, source, target) for n in depths)), None)
+            if self._unit_file and (edit is None or (names_a_key and not self._corrects_or_is_own(edit))):
+                edit = self._in_root(_moved(source, target))
+            if edit:
                 summary = f"add a moved block from {source} to {target}"
                 if isinstance(edit, Splice):
                     summary = f"correct the moved block, so that it leads to {target}"
-                names_a_key = rekeyed and any(isinstance(key, str) for key in new.keys)
                 yield Candidate(summary, (edit,), guessed, keeps_values=True, from_state=names_a_key, guessed=guessed)
-        if old.type != new.type:
-            yield from self._imported_anew(change, new)
+
+    def _corrects_or_is_own(self, edit: Splice | AddBlock) -> bool:
+        return isinstance(edit, Splice) or (edit.file.home is not None and edit.file.home.parent == self._unit)
 
     def _edit(self, module: ModulePath, new: Address, source: str, target: str) -> Splice | AddBlock | None:
         prefix = "".join(f"{call}." for call in module)
@@ -69,31 +89,67 @@ class Mover:
         arriving = [self._plan.current[text] for text in self._under.get(to.text, ())]
         return bool(arriving) and not to.file.is_json and all(change.previous_address for change in arriving)
 
-    def _imported_anew(self, change: Change, new: Address) -> Iterator[Candidate]:
-        """For a provider that cannot move an object to another type."""
-        identifier = at(change.before, ("id",))
-        if not isinstance(identifier, str) or self._secrets.hides(change, ("id",)):
-            return
-        forget = self.removed(change.parsed.block)
-        adopt = self._in_root(f"import {{\n  to = {new}\n  id = {literal(identifier)}\n}}")
-        if forget and adopt:
-            summary = f"forget {change.parsed.block} with a removed block, and import the object under its new type"
-            yield Candidate(summary, (forget, adopt), keeps_values=True, from_state=True, forgets=True)
+    def _imported_anew(self, change: Change, new: Address, guessed: bool) -> Iterator[Candidate]:
+        """For a provider that cannot move an object to another type. A `removed` block takes all instances at once."""
+        block = change.parsed.block
+        if block not in self._imports:
+            self._imports[block] = self._imported([self._retyped(item) for item in self._instances[block]], whole=True)
+        edits = [(block, self._imports[block])] if self._retyped(change)[1] == new else []
+        if len(self._instances[block]) > 1 or not edits:
+            edits.append((change.parsed, self._imported([(change, new)], whole=len(self._instances[block]) == 1)))
+        for name, operations in edits:
+            summary = f"forget {name} with a removed block, and import it as {new.type}"
+            if operations:
+                yield Candidate(summary, operations, guessed, True, from_state=True, guessed=guessed, forgets=True)
 
-    def removed(self, resource: Address) -> AddBlock | None:
-        return self._in_root(f"removed {{\n  from = {resource}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}")
+    def _retyped(self, change: Change) -> tuple[Change, Address | None]:
+        new = self._successors.get(change)
+        return change, new if new and new.type != change.type else None
 
-    def moved_in_root(self, old: Address, new: Address) -> AddBlock | None:
-        return self._in_root(_moved(str(old), str(new)))
+    def _imported(self, pairs: list[tuple[Change, Address | None]], *, whole: bool) -> Operations:
+        """Empty unless each object has a new address, and an ID that may be written."""
+        blocks = []
+        for change, new in pairs:
+            identifier = at(change.before, ("id",))
+            if new is None or not isinstance(identifier, str) or self._review.secrets.hides(change, ("id",)):
+                return ()
+            blocks.append(self._in_root(f"import {{\n  to = {new}\n  id = {literal(identifier)}\n}}"))
+        forget = self.forgetting(pairs[0][0].parsed, whole=whole)
+        return (*forget, *filter(None, blocks)) if forget else ()
+
+    def forgetting(self, address: Address, *, whole: bool) -> Operations:
+        """A `removed` block names a whole resource that is no longer declared, so one instance is moved out first."""
+        if whole:
+            texts = [_removed(address.block)]
+        else:
+            name = "_".join(("kept", *re.findall(r"\w+", str(address).replace(f"{address.type}.", ""))))
+            alone = Address((), "managed", address.type, name)
+            texts = [_moved(str(address), str(alone)), _removed(alone)]
+        return tuple(filter(None, map(self._in_root, texts)))
 
     def _in_root(self, text: str) -> AddBlock | None:
-        """At the end of the root module's main file."""
+        """At the end of the root module's main file; or of a Terragrunt unit's own."""
+        if self._unit_file:
+            return AddBlock.at_end(self._unit_file, text)
         root = self._configuration.module(())
         own = [file for file in root.files if file.home] if root else []
         plain = [file for file in own if not file.is_json and not is_override(file)]
         file = min(plain, key=lambda file: file.path.name != "main.tf", default=None)
         file = file or (self._own_file((), own[0]) if own else None)
         return AddBlock.at_end(file, text) if file else None
+
+    @cached_property
+    def _unit_file(self) -> File | None:
+        """For a unit whose root module lies elsewhere. Terragrunt copies it over that, so its name must be free."""
+        root, directory = self._configuration.module(()), self._review.directory
+        if self._unit == directory or not root:
+            return None
+        copied = {file.path.name for file in root.files if not file.home or file.home.parent != self._unit}
+        if not copied:
+            return None
+        name = "unit_moved.tf" if "moved.tf" in copied else "moved.tf"
+        home = self._unit / name
+        return File(directory / name, home.read_bytes() if home.exists() else b"", home)
 
     def _own_file(self, calls: tuple[str, ...], beside: File) -> File:
         if calls not in self._new_files:
@@ -134,13 +190,29 @@ class Mover:
     def _moves_whole(self, source: str, target: str) -> bool:
         """Nothing under the source stays declared or goes elsewhere, and nothing under the target exists yet."""
         if (source, target) not in self._whole:
-            leaving = self._under.get(source, [])
+            leaving, arriving = self._only_under(source, target), self._only_under(target, source)
             self._whole[source, target] = (
                 all(self._plan.current[text].actions == ("delete",) for text in leaving)
-                and all(_is_new(self._plan.current[text]) for text in self._under.get(target, []))
+                and all(_is_new(self._plan.current[text]) for text in arriving)
                 and all(self._targets.get(text, goal := target + text.removeprefix(source)) == goal for text in leaving)
             )
         return self._whole[source, target]
+
+    def _only_under(self, name: str, other: str) -> list[str]:
+        """Opposite one of its own instances, a name with no key means only the instance that has none."""
+        found = self._under.get(name, [])
+        return [text for text in found if not text.startswith(f"{name}[")] if other.startswith(f"{name}[") else found
+
+    @cached_property
+    def _successors(self) -> dict[Change, Address]:
+        return {item.change: item.successor.parsed for item in self._review.judge.assessments() if item.successor}
+
+    @cached_property
+    def _instances(self) -> dict[Address, list[Change]]:
+        found = defaultdict(list)
+        for change in self._plan.current.values():
+            found[change.parsed.block].append(change)
+        return found
 
     @cached_property
     def _targets(self) -> dict[str, str]:
@@ -162,6 +234,10 @@ class Mover:
 
 def _moved(source: str, target: str) -> str:
     return f"moved {{\n  from = {source}\n  to   = {target}\n}}"
+
+
+def _removed(resource: Address) -> str:
+    return f"removed {{\n  from = {resource}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}"
 
 
 def _is_new(change: Change) -> bool:

@@ -30,8 +30,7 @@ def overwrites(tracer: Tracer, address: Address, term: Term, wanted: Value, *, s
     """A literal in place of an expression. With `singly`, then the same for this instance alone."""
     if len(value_text(wanted)) > _LONGEST_LITERAL:
         return
-    # A value from a flag or the environment may differ in each run, and other runs may be for other states.
-    if any(tracer.written(given) is None for given in within(term, Given)):
+    if reads_a_flag(tracer, term):
         return
     places = sites(term, tracer.configuration.directory)[:3]
     yield from filter(None, (overwrite(site, wanted) for site in places))
@@ -40,6 +39,11 @@ def overwrites(tracer: Tracer, address: Address, term: Term, wanted: Value, *, s
     for site in places:
         if site.span and (key := _key_at(tracer, address, site)) is not None:
             yield (Surround(site.span, code(f"{instance_test(key)} ? {literal(wanted)} : ", site.span.file), ""),)
+
+
+def reads_a_flag(tracer: Tracer, term: Term) -> bool:
+    """A value from a flag or the environment may differ in each run, and other runs may be for other states."""
+    return any(tracer.written(given) is None for given in within(term, Given))
 
 
 def _key_at(tracer: Tracer, address: Address, site: Expr) -> Key:

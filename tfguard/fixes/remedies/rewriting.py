@@ -1,21 +1,19 @@
 """Corrects a value where it is written, however many variables, modules and templates lie in between."""
 
 import base64
-import difflib
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 
-from tfguard.fixes.edit.layout import remove_line
-from tfguard.fixes.edit.literals import entry, literal, run_of_text
+from tfguard.fixes.edit.literals import entry, literal
 from tfguard.fixes.edit.operations import AddArgument, AddItem, Operation, Operations, Splice, editable
 from tfguard.fixes.remedies import embedded_json
-from tfguard.fixes.remedies.inputs import state_input
+from tfguard.fixes.remedies.inputs import source_of, state_input
+from tfguard.fixes.remedies.strings import margin_of, retext, share_out
 from tfguard.fixes.remedies.wrapping import replacements
-from tfguard.hcl.syntax import Access, Expr, Literal, Object, Span, Template, Text, Tuple, constant
+from tfguard.hcl.syntax import Expr, Literal, Object, Template, Text, Tuple, constant
 from tfguard.plan.address import ModulePath
 from tfguard.plan.values import UNKNOWN, Value, equal, value_text
-from tfguard.trace.terms import Apply, Concat, Entries, Given, Items, Known, Lazy, Omitted, Reference, Term, bare, way
+from tfguard.trace.terms import Apply, Concat, Entries, Given, Items, Known, Lazy, Omitted, Reference, Term, bare
 from tfguard.trace.tracer import Tracer
 
 
@@ -47,7 +45,7 @@ class Rewriter:
         return self._by_kind(term, written, planned, wanted)
 
     def _by_kind(self, term: Term, written: Value, planned: Value, wanted: Value) -> Operations | None:
-        inner, source = bare(term), _source(term)
+        inner, source = bare(term), source_of(term)
         are_texts = isinstance(written, str) and isinstance(wanted, str)
         match inner:
             case Given():
@@ -56,7 +54,7 @@ class Rewriter:
             case Omitted(block, name, nested=False) if span := editable(block):
                 return (AddArgument(block, name, literal(wanted, span.file)),)
             case Known(_, Text() as text) if isinstance(wanted, str):
-                return _retext(text, wanted)
+                return retext(text, wanted)
             case Concat() if are_texts:
                 return self._string(inner, source, written, embedded_json.in_layout_of(written, planned, wanted))
             case Items() if isinstance(source, Tuple) and isinstance(wanted, list):
@@ -79,13 +77,13 @@ class Rewriter:
             pieces[gap] = written.removeprefix(head).removesuffix(tail)
         pieces = [str(piece) for piece in pieces]
         is_text = [isinstance(inner := bare(part), Known) and isinstance(inner.expr, Text) for part in string.parts]
-        shares = _share_out(pieces, is_text, wanted) if "".join(pieces) == written else None
+        shares = share_out(pieces, is_text, wanted) if "".join(pieces) == written else None
         if shares is None:
             return None
         if isinstance(source, Template) and source.heredoc:
             if not wanted.endswith("\n"):
                 return overwrite(source, wanted) if all(is_text) else None
-            margin = _margin(source)
+            margin = margin_of(source)
             shares = [
                 share[:-1].replace("\n", f"\n{margin}") + share[-1:] if text else share
                 for share, text in zip(shares, is_text, strict=True)
@@ -162,55 +160,8 @@ def overwrite(expr: Expr, value: Value) -> Operations | None:
     return (Splice(span, literal(value, span.file)),) if span else None
 
 
-def remove_argument(parent: Term, name: str | int) -> Iterator[Operations]:
-    """An argument, the nested blocks of that name, or an entry of a map."""
-    inner, source = bare(parent), _source(parent)
-    spans: list[Span | None] = []
-    if isinstance(inner, Lazy) and inner.block:
-        attribute = inner.block.body.attributes.get(str(name))
-        spans = [editable(attribute)] if attribute else list(map(editable, inner.block.nested(str(name))))
-    elif isinstance(source, Object) and editable(source):
-        entries = ((key.span, value.span) for key, value in source.items if constant(key) == name)
-        spans = [_with_comma(key, value) for key, value in entries if key and value]
-    if spans and all(span and not span.file.is_json for span in spans):
-        yield tuple(remove_line(span) for span in spans if span)
-
-
-def _with_comma(key: Span, value: Span) -> Span:
-    comma = re.compile(rb"[ \t]*,[ \t]*").match(key.file.data, value.end)
-    return Span(key.file, key.start, comma.end() if comma else value.end)
-
-
-def rename_argument(parent: Term, old: str, new: str) -> Iterator[Operations]:
-    block = bare(parent)
-    if not (isinstance(block, Lazy) and block.block and isinstance(block.attribute(new), Omitted)):
-        return
-    if span := editable(block.block.body.attributes.get(old)):
-        start = span.start + 1 if span.file.is_json else span.start
-        yield (Splice(Span(span.file, start, start + len(old)), new),)
-
-
-def refer_to(term: Term, attribute: str) -> Iterator[Operations]:
-    """Changes the last name of the reference that the term is."""
-    reference = bare(term)
-    if not (isinstance(reference, Reference) and reference.path):
-        return
-    name = str(reference.path[-1])
-    for via in reversed(list(way(term))):
-        span = editable(via.expr)
-        if span and isinstance(via.expr, Access) and span.text.endswith(f".{name}"):
-            yield (Splice(Span(span.file, span.end - len(name), span.end), attribute),)
-            return
-
-
 def _is_constant(expr: Expr) -> bool:
     return all(isinstance(node, Literal | Text | Template | Tuple | Object) for node in expr.walk())
-
-
-def _source(term: Term) -> Expr | None:
-    """The expression nearest to where the value starts, if that has exactly this value."""
-    vias = list(way(term))
-    return vias[-1].expr if vias else None
 
 
 def _together(edits: Iterator[Operations | None] | Sequence[Operations | None]) -> Operations | None:
@@ -220,61 +171,6 @@ def _together(edits: Iterator[Operations | None] | Sequence[Operations | None]) 
             return None
         operations += edit
     return tuple(operations)
-
-
-def _retext(text: Text, wanted: str) -> Operations | None:
-    span = editable(text)
-    if not span:
-        return None
-    old, new = span.text, run_of_text(wanted, text, span.file)
-    if run_of_text(text.value, text, span.file) != old or "\\" in old + new:
-        return (Splice(span, new),)
-    head, tail = _common_ends(old, new)
-    start, end = span.start + len(old[:head].encode()), span.end - len(old[len(old) - tail :].encode())
-    return (Splice(Span(span.file, start, end), new[head : len(new) - tail]),)
-
-
-def _common_ends(old: str, new: str) -> tuple[int, int]:
-    def shared(one: str, other: str) -> int:
-        return len(list(itertools.takewhile(bool, map(str.__eq__, one, other))))
-
-    head = shared(old, new)
-    return head, shared(old[head:][::-1], new[head:][::-1])
-
-
-def _share_out(pieces: list[str], is_text: list[bool], wanted: str) -> list[str] | None:
-    """The wanted string, cut into what each piece of the written one must become."""
-    written, ends = "".join(pieces), list(itertools.accumulate(map(len, pieces)))
-    starts = [0, *ends[:-1]]
-    if len(written) == len(wanted) and written.casefold() == wanted.casefold():
-        return [wanted[start:end] for start, end in zip(starts, ends, strict=True)]
-    head, tail = _common_ends(written, wanted)
-    old, new = written[head : len(written) - tail], wanted[head : len(wanted) - tail]
-    hunks = [(0, len(old), 0, len(new))]
-    if "\n" in old and len(old) * len(new) < 25_000_000:
-        opcodes = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-        hunks = [(a, b, c, d) for kind, a, b, c, d in opcodes if kind != "equal"]
-    shares = list(pieces)
-    for first, last, new_first, new_last in reversed(hunks):
-        first, last, text = first + head, last + head, new[new_first:new_last]
-        inside = [n for n in range(len(pieces)) if starts[n] <= first and last <= ends[n]]
-        touched = [n for n in range(len(pieces)) if starts[n] < last and first < ends[n]]
-        touched = [max(inside, key=lambda n: (is_text[n], n))] if inside else touched
-        if not touched or (len(touched) > 1 and not all(is_text[n] for n in touched)):
-            return None
-        for n in touched:
-            shares[n] = shares[n][: max(first - starts[n], 0)] + text + shares[n][last - starts[n] :]
-            text = ""
-    return shares
-
-
-def _margin(heredoc: Template) -> str:
-    """What `<<-` strips from the start of each line."""
-    first = heredoc.parts[0].span if heredoc.parts else None
-    if not first:
-        return ""
-    line = first.file.data[first.file.data.rfind(b"\n", 0, first.start) + 1 : first.start]
-    return line.decode(errors="replace") if line.isspace() else ""
 
 
 def _decoded(value: Value) -> str | None:
