@@ -23,6 +23,7 @@ from tfguard.hcl.native import parse_expression
 from tfguard.hcl.syntax import traversal
 from tfguard.judge.assessment import UNASKED, Assessment
 from tfguard.judge.causes.comparison import same_value
+from tfguard.plan.address import parse_address
 from tfguard.plan.model import Change, decode
 from tfguard.plan.values import AttributePath, Value, at, equal, is_known, leaves
 from tfguard.policy import Verdict
@@ -49,7 +50,7 @@ class Intents:
         choices = list(choices)
         claimed = defaultdict(set, {address: set(paths) for address, paths in self._claimed.items()})
         edited: dict[str, set[tuple[str, ...]]] = defaultdict(set)
-        reindexed, created_first = set[str](), set[str]()
+        reindexed, created_first, followers = set[str](), set[str](), set(self._followers)
         for choice in choices:
             candidate = choice.current
             if any(isinstance(operation, SetLifecycle) for operation in candidate.operations):
@@ -57,14 +58,17 @@ class Intents:
                 continue
             claimed[choice.address].update(filter(None, (choice.forcing, *candidate.paths)))
             for reader in self.readers(choice):
-                edited[reader.block].add(reader.names)
+                if candidate.takes_back:
+                    followers.add(reader.block)  # What reads the list gets the item back as well.
+                else:
+                    edited[reader.block].add(reader.names)
         for choice in {choice.current.operations: choice for choice in choices if choice.current.reorders}.values():
             reindexed |= self._counted_over(self.readers(choice))
         return Intent(
             kept={choice.address for choice in choices},
             claimed=claimed,
             edited=edited,
-            followers=self._followers,
+            followers=followers,
             reindexed=reindexed,
             successors={address: successor.address for address, successor in self._successors.items()},
             created_first=created_first,
@@ -79,8 +83,9 @@ class Intents:
         own = self._successors.get(choice.address) or self._changes[choice.address]
         if candidate.reorders and (block := self._out_of_step(own, readers)):
             return f"{block} pairs the instances with another list, which has changed too"
-        for reader in sorted(readers):
-            in_own_argument = reader.block == str(own.parsed.block) and overlap(reader.names, names_of(choice.path))
+        meant = [names_of(path) for path in (choice.path, *(candidate.paths if choice.address in self._kept else ()))]
+        for reader in sorted(readers - self._shown_to_regain(candidate, readers)):
+            in_own_argument = reader.block == str(own.parsed.block) and any(overlap(reader.names, it) for it in meant)
             # A function around an argument, or ignore_changes, treats its other instances as it treats this one.
             wraps = all(
                 isinstance(operation, Surround | IgnorePath | IgnoreInSettings) for operation in candidate.operations
@@ -112,6 +117,13 @@ class Intents:
             for change in stored
             for path, value in self._unclaimed(change, reader)
         )
+
+    def _shown_to_regain(self, candidate: Candidate, readers: Set[Reader]) -> set[Reader]:
+        """The blocks that get an instance back, and the outputs: a whole plan shows what becomes of them."""
+        if not (candidate.takes_back and self._verifying) or self._is_partial:
+            return set()
+        blocks = {str(parse_address(address).block) for address in candidate.takes_back}
+        return {it for it in readers if it.planned and (it.block in blocks or it.block.startswith("output."))}
 
     def readers(self, choice: Choice) -> set[Reader]:
         return self._readers_of(choice, choice.current)
@@ -185,6 +197,8 @@ class Intents:
             return False
         if reader.names[-1].endswith("_wo"):
             return True  # A write-only argument is null in every plan.
+        if self._verifying and change.replaces and state_address(change) in self._kept:
+            return False  # Once it is kept, a plan shows what the edit does to it.
         if self._verifying and self._is_unset(change, reader.names[0]):
             return False  # Only the provider makes it unknown, and a plan of the patch shows any value that it gets.
         return any(self._is_hidden(at(change.before, path), value) for path, value in self._unclaimed(change, reader))

@@ -104,7 +104,8 @@ class References:
             written, attribute, argument = found[index]
             if written.start > span.end:
                 return
-            yield argument, _position_of(span, attribute.expr)
+            if written.end > span.start or span.start == span.end:  # A line goes with the line break before it.
+                yield argument, _position_of(span, attribute.expr)
 
     def inside(self, block: Block, names: Names) -> Iterator[tuple[Argument, Steps]]:
         """The same for an argument that the block may not have yet."""

@@ -37,7 +37,9 @@ def refreshed_state(stack: Stack, plan: Plan | None) -> bytes:
     objects = list(_objects(state))
     if plan:
         objects = list(_as_found(objects, plan) if saved else _with_drift(objects, plan))
-    return encode(state | {"resources": _resources(objects)})
+    # The plan has read data sources into new modules, and Terraform moves no module to where one exists.
+    in_use = {item.address.module for item in objects if item.address.mode == "managed"}
+    return encode(state | {"resources": _resources([item for item in objects if item.address.module in in_use])})
 
 
 def _pulled(stack: Stack) -> bytes:
