@@ -96,6 +96,11 @@ def find_patch(
     at_stake = {item.assessment.change: item.assessment for item in review.judged if item.finding.blocked}
     at_stake |= {item.change: item for item in named or ()}
     to_keep = {item.change for item in named or ()}
+    if search.verified:
+        # The patch may turn a blocked replacement into a plain destroy that passes, as when an item leaves a list.
+        blocked = {state_address(item.assessment.change) for item in search.verified.judged if item.finding.blocked}
+        open_or_kept = blocked | saved | set(map(state_address, to_keep))
+        at_stake = {change: item for change, item in at_stake.items() if state_address(change) in open_or_kept}
     unpatched = tuple(
         _unpatched(
             item, findings.get(change), search.given_up.get(state_address(change)), change in to_keep, bool(keep)
