@@ -32,6 +32,9 @@ def test_instances_counted_over_sorted_keys_get_commands_that_work(project):
     said = project.write({"main.tf": main % "https = 1, ssh = 2, http = 3"}).tfguard("fix").stderr
     commands = re.search(r"; run (.*)", said)
     assert commands, said
+    block = " ".join(project.tfguard("plan").stderr.split())
+    assert "sorted keys of a map" in block
+    assert "old order" not in block
     for command in commands[1].split(" && "):
         project.terraform(*shlex.split(command)[1:], check=True)
     assert before < {it["id"] for it in project.apply().state().values()}

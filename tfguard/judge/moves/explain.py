@@ -68,4 +68,6 @@ def _advice(old: Change, pair: Pair) -> str:
     if not is_shift(old.parsed, new.parsed):
         return "give each key the item that it had"
     order = "put the list back in its old order, with new items last"
+    if pair.over_map:
+        order = "move the instances to their new indexes with `terraform state mv`"
     return f"{order}, or key the instances with for_each" if pair.in_own_module else order

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tfguard.hcl.syntax import Block, Call, traversal
+from tfguard.hcl.syntax import Block, Call, Expr, traversal
 from tfguard.judge.moves.keys import block_at, differing_levels, keys_by_level
 from tfguard.judge.moves.pairs import Pair
 from tfguard.plan.address import Address, ModulePath
@@ -40,8 +40,13 @@ def with_mistakes(pairs: dict[Change, Pair], tracer: Tracer) -> dict[Change, Pai
         block = block_at(tracer.configuration, first.parsed, len(module))
         own = not module or bool(block and block.span and block.span.file.home)
         edit = _list_edit(list(shifts.values()), (module, counted) in shrunk)
-        mistake = f"{_list_name(module, counted, block, own)} {edit}, so its items have other indexes"
-        found |= {old: replace(pairs[old], mistake=mistake, in_own_module=own) for old in shifts}
+        over_map = _counts_over_map(tracer, module, block)
+        if over_map:
+            inside = f" in {_text(module)}" if module else ""
+            mistake = f"a count{inside} runs over the sorted keys of a map, and other keys give other indexes"
+        else:
+            mistake = f"{_list_name(module, counted, block, own)} {edit}, so its items have other indexes"
+        found |= {old: replace(pairs[old], mistake=mistake, in_own_module=own, over_map=over_map) for old in shifts}
     return found
 
 
@@ -88,13 +93,22 @@ def _list_name(module: ModulePath, counted: str, block: Block | None, own: bool)
     if not own:
         return f"a list given to {_text(module)}"
     inside = f" in {_text(module)}" if module else ""
-    count = block.expr("count") if block else None
-    calls = [node for node in count.walk() if isinstance(node, Call)] if count else []
-    for call in calls:
-        steps = traversal(call.arguments[0]) if call.name == "length" and call.arguments else ()
+    for steps in map(traversal, _measured(block)):
         if len(steps) == 2 and steps[0] in ("var", "local"):
             return f"the list {steps[0]}.{steps[1]}{inside}"
     return f"the list behind {counted}{inside}"
+
+
+def _counts_over_map(tracer: Tracer, module: ModulePath, block: Block | None) -> bool:
+    terms = (tracer.scope(module).term(expr, {}) for expr in _measured(block))
+    return any(isinstance(tracer.evaluator.value(term), dict) for term in terms)
+
+
+def _measured(block: Block | None) -> list[Expr]:
+    """What the block's `count` takes the length of."""
+    count = block.expr("count") if block else None
+    calls = [node for node in count.walk() if isinstance(node, Call)] if count else []
+    return [call.arguments[0] for call in calls if call.name == "length" and call.arguments]
 
 
 def _declared(tracer: Tracer) -> set[str]:

@@ -30,6 +30,8 @@ class Pair(Struct, frozen=True):
     """The old and new address of the whole module or resource, if one moved block mends that slip."""
     in_own_module: bool = True
     """For a shifted index, whether the user can edit the block that has the `count`."""
+    over_map: bool = False
+    """Its `count` runs over a map, which has no order to restore."""
 
 
 class Moves(Struct, frozen=True):
