@@ -310,6 +310,14 @@ def test_another_attribute_that_is_no_identifier_of_the_object_is_not_avoidable(
     assert repo.cause(replaced(stored, planned), TEAM).verdict == "unproven"
 
 
+@pytest.mark.parametrize(("stored", "blocked"), [("12", True), ("5500", False)])
+def test_a_disposable_object_is_in_doubt_if_what_it_refers_to_still_has_the_stored_value(repo, stored, blocked):
+    member = box("team_id = acme_team.t.id", type="github_team_membership")
+    repo.commit({"main.tf": member + box(name="t", type="acme_team")})
+    change = replaced(stored, "7410", "github_team_membership.a", "team_id")
+    assert repo.review(change, TEAM).report.blocked is blocked
+
+
 def call(version):
     return {"main.tf": f'module "db" {{\n  source  = "acme/db/acme"\n  version = "{version}"\n}}\n'}
 

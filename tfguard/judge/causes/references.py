@@ -38,6 +38,13 @@ def other_identifier(plan: Plan, reading: Reading) -> tuple[Reference, str] | No
     return (reference, min(names, key=len)) if names else None
 
 
+def still_hold_stored(reading: Reading) -> bool:
+    """Whether an object that the argument refers to has the stored value in some attribute."""
+    stored = reading.argument.stored
+    objects = (reading.tracer.plan.planned(reference.address) for reference in reading.references)
+    return isinstance(stored, str) and stored != "" and any(stored in values.values() for values in objects if values)
+
+
 def new_results(plan: Plan, reading: Reading, record: Record, edited: dict[Address, bool | None]) -> list[Address]:
     """The data sources whose new result from outside the repository is all that changed the value."""
     references = [reference for reference in reading.references if reference.address.mode == "data"]

@@ -203,7 +203,8 @@ def _was_never_asked(reading: Reading, record: Record) -> bool:
         return True
     # Routine work must not stop because a provider stores its own form of an edited value, or because an earlier
     # apply replaced the object that this one refers to.
-    return not record.last_edit and (not reading.references or reading.resembles_stored)
+    same_object = reading.resembles_stored or references.still_hold_stored(reading)
+    return not record.last_edit and (not reading.references or same_object)
 
 
 def _genuine(cause: Cause, asked: Asked) -> Cause:
