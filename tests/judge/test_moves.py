@@ -217,6 +217,14 @@ def test_a_list_whose_items_changed_places_is_one_mistake(tmp_path, after, edit)
     assert "for_each" in finding.remedies[0].summary
 
 
+@pytest.mark.parametrize("modules", [("module.x", "module.y"), ('module.x["eu"]', 'module.x["us"]')])
+def test_like_lists_in_two_modules_each_shift_within_their_own(tmp_path, modules):
+    changes = [change for module in modules for change in counted(f"{module}.aws_sqs_queue.q", "ab", "zab")]
+    found = findings_of(tmp_path, *changes)
+    for module in modules:
+        assert found[f"{module}.aws_sqs_queue.q[1]"].new_address == f"{module}.aws_sqs_queue.q[2]"
+
+
 def test_a_downloaded_module_gets_no_advice_to_edit_it(tmp_path):
     found = findings_of(tmp_path, *counted("module.m.aws_sqs_queue.q", "ab", "xab"))
     finding = found["module.m.aws_sqs_queue.q[0]"]

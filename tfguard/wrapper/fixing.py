@@ -88,7 +88,7 @@ def _conclusion(result: PatchReport, written: bool) -> str:
     blocked = ["1 stays blocked." if left == 1 else f"{left} stay blocked."] if left else []
     if not result.edits:
         return " ".join(["No patch.", *blocked]) if left else "Nothing is blocked, so there is nothing to fix."
-    keeps = f"the patch keeps {counted(result.kept, 'object')}."
+    keeps = f"the patch keeps {counted(result.kept, 'object')}." if result.kept else "the patch changes nothing else."
     proof = f"Verified by a new plan: {keeps}" if result.verified else f"UNVERIFIED: no plan has shown that {keeps}"
     names = sorted(relative(file.home, result.base) for file in result.patch.edited if file.home)
     wrote = [f"Wrote {', '.join(names)}."] if written else []

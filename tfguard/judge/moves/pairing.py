@@ -41,6 +41,8 @@ class Pairing:
         self._ambiguous: dict[Change, Pair] = {}
         self._stored: dict[Change, Facts] = {}
         self._index: dict[Hashable, set[Change]] = defaultdict(set)
+        self._shifting: set[Address] = set()
+        """The blocks with replaced instances, each of which can only have moved within its block."""
         self._shapes: dict[str, dict[str, Value]] = defaultdict(dict)
         """By type, a stored value for each attribute that any destroyed object has one for."""
         self._arguments: dict[Change, dict[AttributePath, Term]] = {}
@@ -66,6 +68,8 @@ class Pairing:
 
     def _remember(self, old: Change) -> None:
         self._stored[old] = facts_of(old.before)
+        if old.replaces:
+            self._shifting.add(old.parsed.block)
         self._index[old.type].add(old)
         for fact in self._stored[old].items():
             self._index[old.type, fact].add(old)
@@ -124,7 +128,7 @@ class Pairing:
     def _match_arguments(self, wanted: dict[Change, Wanted], proven: bool = True) -> None:
         classes: dict[Hashable, list[Change]] = defaultdict(list)
         for new, want in wanted.items():
-            family = new.parsed.block if new.replaces else None
+            family = new.parsed.block if new.parsed.block in self._shifting else None
             classes[new.type, family, frozenset(want.facts.items()), want.open_paths].append(new)
         matches = []
         for news in classes.values():
@@ -270,6 +274,7 @@ def _unique(olds: list[Change], news: list[Change], rivals: int) -> Iterable[tup
         lambda address: (address.module, address.key),
         lambda address: (address.name, address.keys),
         lambda address: address.keys or None,
+        lambda address: address.resource if isinstance(address.key, int) else None,
     )
     for tie_break in tie_breaks:
         taken = set(found.values())
