@@ -139,6 +139,23 @@ STATE = '{"resources": [{"instances": []}]}'
             "dev/main.tf",
             ("runs with another of a.tfbackend and b.tfbackend",),
         ),
+        (
+            {"dev/env/a/backend.conf": "", "dev/env/b/backend.conf": ""},
+            "dev/main.tf",
+            ("runs with another of env/a/backend.conf and env/b/backend.conf",),
+        ),
+        (
+            {"dev/terraform.tfstate.d/copy/terraform.tfstate": STATE, "dev/prod.tfvars": "size = 2"},
+            "dev/own.tfvars",
+            ("workspace copy",),
+        ),
+        ({"app/main.tf": 'locals { v = file("${path.module}/../dev/own.tfvars") }'}, "dev/own.tfvars", ("app",)),
+        (
+            {"Makefile": "\tterraform -chdir=app plan -var-file=../dev/own.tfvars"},
+            "dev/own.tfvars",
+            ("a run in Makefile",),
+        ),
+        ({"Makefile": "\tterraform -chdir=dev plan -var-file=own.tfvars"}, "dev/own.tfvars", ()),
         ({"dev/secrets.tfvars": "token = 2"}, "dev/main.tf", ()),
         ({"common.tfvars": "a = 1", "prod/main.tf": ""}, "common.tfvars", ("prod",)),
     ],
@@ -150,6 +167,23 @@ def test_the_others_who_read_a_file(tmp_path, files, edited, others):
     folder = tmp_path / "dev"
     stack = Stack(folder, (), "default", folder / ".terraform", (folder / "own.tfvars",), "terraform")
     assert OtherStacks(stack, may_ask=False).reading(tmp_path / edited) == others
+
+
+@pytest.mark.parametrize(
+    ("second", "other", "others"),
+    [
+        ("region/eu.tfvars", "region/us.tfvars", ("runs with env/dev.tfvars",)),
+        ("sizes/prod.tfvars", "sizes/dev.tfvars", ()),
+    ],
+)
+def test_a_second_variable_file_is_shared_unless_it_goes_with_the_first(tmp_path, second, other, others):
+    write(
+        tmp_path,
+        {"main.tf": "", "env/prod.tfvars": "a = 1", "env/dev.tfvars": "a = 2", second: "b = 1", other: "b = 2"},
+    )
+    given = (tmp_path / "env/prod.tfvars", tmp_path / second)
+    stack = Stack(tmp_path, (), "default", tmp_path / ".terraform", given, "terraform")
+    assert OtherStacks(stack, may_ask=False).reading(tmp_path / second) == others
 
 
 def test_a_state_file_beside_the_one_that_a_flag_names_is_another_run(tmp_path):

@@ -161,7 +161,7 @@ class Redactor:
 
     def _shown_subject(self, subject: str | None, view: _View) -> str | None:
         """The commit that changed a secret may quote an earlier one, which no plan knows."""
-        if not subject or view.secret:
+        if not subject or view.secret or self._secrets.copied_into(subject):
             return None
         return Secrets(view.unshown(suspects_in(subject))).scrub(self._secrets.scrub(subject))
 

@@ -12,13 +12,23 @@ from tfguard.hcl.syntax import Access, Block, Call, Expr, File, Object, Span, Tu
 from tfguard.plan.address import Call as ModuleCall
 from tfguard.plan.credentials import credential_spans, is_secret_name, looks_generated, suspects_in
 from tfguard.plan.quoting import unescape
+from tfguard.plan.secrets import marked_depth
 from tfguard.plan.values import leaves
 from tfguard.review import Review
+from tfguard.settings.model import FILE_NAME
 from tfguard.trace.terms import Given, Known, Term, within
 
 _STRING = re.compile(r'"([^"]*)"')
 _ENTRY_VALUE = re.compile(r'[,{] *"?value"? *[=:] *"([^"$]{6,})"')
 """Of an entry such as a container's environment variable, when the whole list stands on the edited line."""
+_MODULE_SOURCE = re.compile(r"\s*(source|version)\s*=")
+_INTERPOLATION = re.compile(r'\$\{[^{}"]*\}')
+_COMMENT = re.compile(r"(?:#|\s//)(.*)")
+_CODE = re.compile(r'\s*(?:[\w-]+ +=|"|[\]\[{}()]|for |[\w-]+(?: +"?[\w-]+"?)* *\{|[\w-]+(?:\.\w|\())')
+"""How a line of HCL starts, unlike one of a script."""
+_NAMED = re.compile(r"\b(?:var|local)\.([\w-]+)")
+_OPERAND = re.compile(r'[,?:] *"([^"$]+)"')
+_WORD = re.compile(r"[^\W_]{5,}")
 
 
 class Exposure:
@@ -27,6 +37,7 @@ class Exposure:
     def __init__(self, review: Review) -> None:
         self._review = review
         self._lines: dict[File, set[bytes]] = {}
+        self._words: dict[File, set[str]] = {}
         self._ordinary: dict[File, set[tuple[bytes, ...]]] = {}
 
     def shows_secret(self, file: File, line: bytes) -> bool:
@@ -36,9 +47,33 @@ class Exposure:
             return True
         if self._holds_suspect(unescape(text)) and not self._is_ordinary(file, line):
             return True
+        words = _words_beside_a_secret(text) | self._restored_words(file, text)
+        if words and not words <= self._shown_words:
+            return True
         if file not in self._lines:
             self._lines[file] = self._secret_lines(file)
         return line.removesuffix(b"\n") in self._lines[file]
+
+    def _restored_words(self, file: File, line: str) -> set[str]:
+        """Free text that the file does not have today. It comes from history, where nothing marks a secret."""
+        if file.path.name == FILE_NAME or _MODULE_SOURCE.match(line):
+            return set()
+        if file not in self._words:
+            self._words[file] = _words_in(file.data.decode(errors="replace"))
+        code = _INTERPOLATION.sub(" ", line)
+        texts = [*_STRING.findall(code), *_COMMENT.findall(code)] if _CODE.match(code) else [code]
+        return _words_in(" ".join(map(unescape, texts))) - self._words[file]
+
+    @cached_property
+    def _shown_words(self) -> set[str]:
+        """Those of the addresses, and of the values that are no secret, in the objects that the plan changes."""
+        texts = [self._reported]
+        for change in self._review.plan.changes:
+            sides = (change.before, change.after) if change.actions != ("no-op",) else ()
+            for path, value in (leaf for side in sides for leaf in leaves(side)):
+                if isinstance(value, str) and marked_depth(change, path) is None:
+                    texts += [*map(str, path), value]
+        return _words_in(" ".join(texts))
 
     def _holds_suspect(self, text: str) -> bool:
         return any(suspect not in self._reported for suspect in (*suspects_in(text), *_ENTRY_VALUE.findall(text)))
@@ -119,6 +154,15 @@ class Exposure:
                 body = blocks.pop().body
                 blocks += body.blocks
                 yield from (scope.term(item.expr, {}) for name, item in body.attributes.items() if is_secret_name(name))
+
+
+def _words_in(text: str) -> set[str]:
+    return set(_WORD.findall(text.casefold()))
+
+
+def _words_beside_a_secret(line: str) -> set[str]:
+    """A literal may stand in for a secret variable, as in `coalesce(var.password, "…")`."""
+    return _words_in(" ".join(_OPERAND.findall(line))) if any(map(is_secret_name, _NAMED.findall(line))) else set()
 
 
 def _secret_parts(expr: Expr) -> Iterator[Span | None]:

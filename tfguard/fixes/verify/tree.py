@@ -1,0 +1,119 @@
+"""Who calls, links or names a file in a repository, from a quick look at its text."""
+
+import os
+import re
+from collections import defaultdict
+from functools import cached_property
+from pathlib import Path
+
+from tfguard.hcl.reader import Reader
+from tfguard.workdir.repository import folders_below, relative
+
+CONFIGURATION = (".tf", ".tf.json", ".tofu", ".tofu.json")
+VARIABLES = (".tfvars", ".tfvars.json")
+_LOCAL_SOURCE = re.compile(r'\bsource"?\s*[=:]\s*"(\.\.?(?:/[^"]*)?)"')
+_UNIT_SOURCE = re.compile(r'(?m)\bsource\s*=\s*"(.*)"')
+_DECLARED = re.compile(r'(?m)^\s*variable\s+"?([\w-]+)')
+_BACKEND = re.compile(r'(?m)^\s*(backend\s+"|cloud\s*\{)')
+_NEVER_APPLIED = {"example", "examples", "test", "tests"}
+_SCRIPT = re.compile(r"(?i)(makefile|justfile|jenkinsfile|.*\.(sh|mk|ya?ml))")
+_VARIABLES_ELSEWHERE = re.compile(r"(?:\.\./)++[\w./-]+\.tfvars(?:\.json)?")
+
+
+class Tree:
+    """The module calls and links below one folder."""
+
+    def __init__(self, top: Path) -> None:
+        self._top = top
+        self._callers: dict[Path, set[Path]] = defaultdict(set)
+        """By the folder that is called or linked, or the file that is linked or read."""
+        self._configured: dict[Path, set[str]] = {}
+        """Each folder that holds configuration, with the variables that it declares."""
+        self._with_backend: set[Path] = set()
+        self._units: dict[Path, str] = {}
+        self._included: dict[str, list[str]] = defaultdict(list)
+        self._in_scripts: dict[Path, list[str]] = {}
+        """The variable files that each script reaches with `../`, from a folder that the text does not show."""
+        for folder in folders_below(top):
+            for name in Reader().names(folder):
+                self._read(folder / name)
+
+    def stacks_reading(self, file: Path) -> set[Path]:
+        reached, todo = set[Path](), [file.parent, *self._callers[file]]
+        while todo:
+            if (folder := todo.pop()) not in reached:
+                reached.add(folder)
+                todo += [*self._callers[folder], *self._units_using(folder)]
+        stacks = {folder for folder in reached if not self._callers[folder] and not self._units_using(folder)}
+        if file.parent not in self._with_backend and not _was_initialised(file.parent):
+            stacks.discard(file.parent)  # It only holds files for others to link.
+        if file.name.endswith(VARIABLES) and file.parent not in self._configured:
+            below = self._configured.keys() | self._units.keys()
+            stacks |= {it for it in below if it.is_relative_to(file.parent) and not self._callers[it]}
+        return {it for it in stacks if _NEVER_APPLIED.isdisjoint(Path(relative(it, file.parent)).parts[:1])}
+
+    def scripts_reaching(self, file: Path) -> list[Path]:
+        """Those that pass a variable file from outside its folder."""
+        return [
+            script
+            for script, names in self._in_scripts.items()
+            if any(str(file).endswith("/" + name.rpartition("../")[2]) for name in names)
+        ]
+
+    def stacks_declaring(self, variables: set[str]) -> set[Path]:
+        folders = {folder for folder, declared in self._configured.items() if declared & variables}
+        roots = {folder for folder in folders if not self._callers[folder] and folder.is_relative_to(self._top)}
+        return {it for it in roots if {"modules", "example", "examples"}.isdisjoint(it.relative_to(self._top).parts)}
+
+    def words(self, path: Path) -> set[str]:
+        return set(re.findall(r"[^\W_]+", relative(path, self._top)))
+
+    def _read(self, file: Path) -> None:
+        folder = file.parent.resolve()
+        if file.name.endswith(CONFIGURATION + VARIABLES) and file.is_symlink():
+            self._callers[file.resolve()].add(folder)
+        if file.name.endswith(CONFIGURATION):
+            text = text_of(file)
+            self._configured.setdefault(folder, set()).update(_DECLARED.findall(text))
+            if _BACKEND.search(text):
+                self._with_backend.add(folder)
+            for source in [*_LOCAL_SOURCE.findall(text), *_VARIABLES_ELSEWHERE.findall(text)]:
+                self._callers[(folder / source).resolve()].add(folder)
+        elif file.name == "terragrunt.hcl":
+            self._units[folder] = text_of(file)
+            for name in _VARIABLES_ELSEWHERE.findall(self._units[folder]):
+                self._callers[(folder / name).resolve()].add(folder)
+        elif _SCRIPT.fullmatch(file.name):
+            self._in_scripts[file] = _VARIABLES_ELSEWHERE.findall(text_of(file))
+        elif file.suffix == ".hcl":
+            self._included[file.name] += _UNIT_SOURCE.findall(text_of(file))
+
+    def _units_using(self, module: Path) -> set[Path]:
+        return {unit for unit, source in self._unit_sources if unit != module and _names_folder(source, unit, module)}
+
+    @cached_property
+    def _unit_sources(self) -> list[tuple[Path, str]]:
+        found = []
+        for unit, text in self._units.items():
+            included = (source for name in re.findall(r"[\w.-]+\.hcl", text) for source in self._included.get(name, ()))
+            found += [(unit, source) for source in _UNIT_SOURCE.findall(text) or included]
+        return found
+
+
+def _names_folder(source: str, unit: Path, module: Path) -> bool:
+    """A source that is built from functions is matched by the part that is written out."""
+    source = re.sub(r"^\$\{get_(original_)?terragrunt_dir\(\)\}", ".", source)
+    if "?ref=" in source or "://" in source or source.startswith("git@"):
+        return False
+    if "${" not in source:
+        return Path(os.path.normpath(unit / source)) == module
+    tail = tuple(part for part in source.rpartition("}")[2].split("/") if part not in ("", ".", ".."))
+    return module.parts[-len(tail) :] == tail if tail else module.name == unit.name
+
+
+def _was_initialised(folder: Path) -> bool:
+    return any(os.path.exists(folder / name) for name in (".terraform.lock.hcl", "terraform.tfstate", "terragrunt.hcl"))
+
+
+def text_of(file: Path) -> str:
+    return (Reader().read(file) or b"").decode("utf-8-sig", errors="replace")
