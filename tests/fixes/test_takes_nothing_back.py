@@ -119,3 +119,17 @@ def test_a_module_that_another_stack_calls_gets_no_value_and_no_unasked_edit(tmp
     assert "# No plan has checked it for prod.\n" in result.stdout
     project.run("git", "apply", input=result.stdout, cwd="..", check=True)
     assert project.read("shared/main.tf") != edited
+
+
+@pytest.mark.parametrize(
+    ("reader", "change"),
+    [
+        ('resource "terraform_data" "firewall" { input = var.on }', "terraform_data.firewall will be updated"),
+        ('output "on" { value = var.on }', "true -> false"),
+    ],
+)
+def test_a_flag_that_something_else_reads_is_not_turned_on_again(project, reader, change):
+    source = 'variable "on" { default = true }\nresource "random_pet" "a" { count = var.on ? 1 : 0 }\n'
+    project.write({"main.tf": f"{source}{reader}\n"}).init().apply().edit("main.tf", "true", "false")
+    project.tfguard("fix", "--write", "--keep", "random_pet.a[0]")
+    assert change in project.terraform("plan", "-no-color", check=True).stdout

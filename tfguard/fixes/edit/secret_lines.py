@@ -146,12 +146,15 @@ class Exposure:
                 yield from (self._review.tracer.argument(change.parsed, path, change.after) for path in paths)
 
     def _named(self) -> Iterator[Term]:
-        """Write-only arguments, and those of providers and connections, have no mark: they are not in the plan."""
+        """Write-only arguments, those of providers and connections, and a module's outputs are not in the plan."""
         for calls, module in self._review.configuration.walk():
             scope = self._review.tracer.scope(tuple(map(ModuleCall, calls)))
             blocks = list(module.blocks)
             while blocks:
-                body = blocks.pop().body
+                block = blocks.pop()
+                body = block.body
+                if block.type == "output" and constant(block.expr("sensitive")) and (value := block.expr("value")):
+                    yield scope.term(value, {})
                 blocks += body.blocks
                 yield from (scope.term(item.expr, {}) for name, item in body.attributes.items() if is_secret_name(name))
 

@@ -57,9 +57,10 @@ class Intents:
                 created_first.add(choice.address)
                 continue
             claimed[choice.address].update(filter(None, (choice.forcing, *candidate.paths)))
+            regaining = self._regaining(candidate)
             for reader in self.readers(choice):
-                if candidate.takes_back:
-                    followers.add(reader.block)  # What reads the list gets the item back as well.
+                if reader.block in regaining:
+                    followers.add(reader.block)
                 else:
                     edited[reader.block].add(reader.names)
         for choice in {choice.current.operations: choice for choice in choices if choice.current.reorders}.values():
@@ -119,11 +120,18 @@ class Intents:
         )
 
     def _shown_to_regain(self, candidate: Candidate, readers: Set[Reader]) -> set[Reader]:
-        """The blocks that get an instance back, and the outputs: a whole plan shows what becomes of them."""
-        if not (candidate.takes_back and self._verifying) or self._is_partial:
+        """A whole plan shows what becomes of these."""
+        if not self._verifying or self._is_partial:
+            return set()
+        regaining = self._regaining(candidate)
+        return {reader for reader in readers if reader.planned and reader.block in regaining}
+
+    def _regaining(self, candidate: Candidate) -> set[str]:
+        """The blocks that get an instance back, and the outputs that list those. Any other reader keeps its change."""
+        if not candidate.takes_back:
             return set()
         blocks = {str(parse_address(address).block) for address in candidate.takes_back}
-        return {it for it in readers if it.planned and (it.block in blocks or it.block.startswith("output."))}
+        return blocks | {block for block in self._followers if block.startswith("output.")}
 
     def readers(self, choice: Choice) -> set[Reader]:
         return self._readers_of(choice, choice.current)
