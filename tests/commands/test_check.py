@@ -219,3 +219,12 @@ def test_a_plan_file_of_the_other_program_gets_a_hint(tmp_path):
     project.init().plan_json()
     result = project.tfguard("check", "saved.tfplan", env={"TFGUARD_TERRAFORM": require("terraform")})
     assert (result.returncode, "TFGUARD_TERRAFORM=tofu" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_large_plan_gives_the_same_report_as_a_small_one(tfguard, tmp_path, encoding):
+    save_stack(tmp_path, replacement())
+    small, plan = tfguard("check", "plan.json"), tmp_path / "plan.json"
+    plan.write_text(plan.read_text() + " " * (5 << 20), encoding=encoding)
+    assert small.status == 1
+    assert tfguard("check", "plan.json") == small

@@ -73,7 +73,7 @@ def check(
     for plan, folder in zip(plans, given_folders(plans, directories), strict=True):
         if outcomes:
             gc.collect()  # Lets go of the last plan, which may be huge, before the next is read.
-        review = review_saved(plan, folder, workspace, base=base) if folder else finder.review(plan)
+        review = review_saved(plan, folder, workspace, base=base, briefly=True) if folder else finder.review(plan)
         outcomes.append(outcome_of(review, wanted))
         del review
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tfguard.cli.finding_stacks import Stacks, has_sources, is_from, likely_folders
 from tfguard.errors import TfguardError
 from tfguard.plan.model import Plan
-from tfguard.plan.read import is_saved_plan, parse_plan, read_limited
+from tfguard.plan.read import PlanBytes, is_saved_plan, map_if_large, parse_plan, read_limited
 from tfguard.review import Review, review
 from tfguard.settings.load import load_settings, with_protections
 from tfguard.settings.model import Settings
@@ -23,10 +23,16 @@ STDIN = "-"
 
 
 def review_saved(
-    argument: str, directory: Path, workspace: str | None, stack: Stack | None = None, *, base: str | None = None
+    argument: str,
+    directory: Path,
+    workspace: str | None,
+    stack: Stack | None = None,
+    *,
+    base: str | None = None,
+    briefly: bool = False,
 ) -> Review:
     """For a plan whose stack is known. With `stack`, the plan was made with its flags."""
-    name, data = _read(argument)
+    name, data = _read(argument, briefly)
     if is_saved_plan(data):
         with _private_copy(data, name) as copy:
             plan, stack = _shown(copy, name, stack or stack_for([], directory), workspace)
@@ -56,7 +62,7 @@ class Finder:
         self._stacks: dict[Path, Stacks] = {}
 
     def review(self, argument: str) -> Review:
-        name, data = _read(argument)
+        name, data = _read(argument, briefly=True)
         likely, second = likely_folders(argument)
         top = base_folder(likely)
         stacks = self._stacks.setdefault(top, Stacks(top))
@@ -102,7 +108,7 @@ def _candidates_for_file(file: Path, likely: Path, stacks: Stacks) -> list[Path]
 
 
 @contextmanager
-def _private_copy(data: bytes, name: str) -> Iterator[Path]:
+def _private_copy(data: PlanBytes, name: str) -> Iterator[Path]:
     """What is judged is what was read, even from a pipe."""
     from tfguard.terraform.planning import private_folder
 
@@ -150,13 +156,13 @@ def _settings_folder(given: Path, stack: Stack) -> Path:
     return stack.directory if terragrunt_copy(stack.directory) else given
 
 
-def _read(argument: str) -> tuple[str, bytes]:
-    """With the plan's name in reports."""
+def _read(argument: str, briefly: bool) -> tuple[str, PlanBytes]:
+    """With the plan's name in reports. Unless it is used only `briefly`, the user may save another plan over it."""
     name = "stdin" if argument == STDIN else argument
     try:
         if argument == STDIN:
             return name, read_limited(sys.stdin.buffer, name)
         with open(argument, "rb") as stream:
-            return name, read_limited(stream, name)
+            return name, map_if_large(stream, name) if briefly else read_limited(stream, name)
     except OSError as error:
         raise TfguardError(f"{name} cannot be read: {error.strerror}") from None

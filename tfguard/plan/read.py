@@ -3,6 +3,8 @@
 import json
 import os
 import re
+from contextlib import suppress
+from mmap import ACCESS_READ, mmap
 from typing import BinaryIO
 
 import msgspec
@@ -12,7 +14,10 @@ from tfguard.plan.address import parse_address
 from tfguard.plan.model import NULL, Document, Plan, Snapshot
 from tfguard.plan.module_copies import as_downloaded
 
+PlanBytes = bytes | mmap
+
 MAX_BYTES = 1 << 30
+_WORTH_MAPPING = 1 << 22
 TOO_DEEP = "its values are nested too deeply (tfguard reads at least 100 levels)"
 
 _HOW = "Save a plan with `terraform plan -out=FILE`, and pass that file or the output of `terraform show -json FILE`."
@@ -58,21 +63,29 @@ def read_limited(stream: BinaryIO, name: str) -> bytes:
     raise TfguardError(f"{name} is larger than the 1 GiB that tfguard reads")
 
 
-def is_saved_plan(data: bytes) -> bool:
+def map_if_large(file: BinaryIO, name: str) -> PlanBytes:
+    """Copying a large plan into memory takes a tenth of a check. The file must stay as it is while the plan is used."""
+    if _WORTH_MAPPING < os.fstat(file.fileno()).st_size <= MAX_BYTES:
+        with suppress(OSError):  # Some file systems cannot map.
+            return mmap(file.fileno(), 0, access=ACCESS_READ)
+    return read_limited(file, name)
+
+
+def is_saved_plan(data: PlanBytes) -> bool:
     """Whether only the real binary can read this: a plan file, an encrypted one, or a remote run's bookmark."""
     # A zip ends with a record of its contents, so one that has none was cut off.
-    return (data.startswith(b"PK\x03\x04") and b"PK\x05\x06" in data[-(1 << 17) :]) or bool(
+    return (data[:4] == b"PK\x03\x04" and b"PK\x05\x06" in data[-(1 << 17) :]) or bool(
         re.match(rb'\s*\{\s*"(meta|encrypted_data|encryption_version|remote_plan_format)"', data)
     )
 
 
-def parse_plan(data: bytes, name: str, snapshot: Snapshot | None = None) -> Plan:
+def parse_plan(data: PlanBytes, name: str, snapshot: Snapshot | None = None) -> Plan:
     def refuse(cause: str) -> TfguardError:
         return TfguardError(f"{name} is not a plan: {cause}. {_HOW}")
 
     try:
-        if (encoding := json.detect_encoding(data)) != "utf-8":
-            data = data.decode(encoding).encode()
+        if (encoding := json.detect_encoding(data[:4])) != "utf-8":
+            data = str(data, encoding).encode()
         document = _decode(data)
     except RecursionError:
         raise TfguardError(f"{name} cannot be judged: {TOO_DEEP}") from None
