@@ -70,7 +70,7 @@ def test_the_lines_with_a_credential_are_told_from_the_others(tmp_path, ending):
     ],
 )
 def test_an_edited_line_with_a_possible_credential_is_not_shown(tmp_path, line, secret):
-    (tmp_path / "main.tf").write_text(SOURCE)
+    (tmp_path / "main.tf").write_text(f"{SOURCE}locals {{\n{line}\n}}\n")
     judged = review(plan_of(replacement()), stack_of_json(tmp_path))
     file = judged.configuration.declaration(judged.plan.changes[0].parsed).span.file
     assert Exposure(judged).shows_secret(file, line.encode()) is secret
