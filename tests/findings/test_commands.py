@@ -39,3 +39,13 @@ def test_which_values_are_repeated(tmp_path, monkeypatch, name, value, shown):
     plan = parse_plan(plan_text(replacement(after=HELD), variables={name: {"value": value}}).encode(), "plan", None)
     stack = replace(stack_of_json(tmp_path), flags=("-var", f"{name}={value}"))
     assert Commands(stack, plan).own().end == ("--", f"-var={name}={value if shown else '…'}")
+
+
+def test_a_value_that_only_an_unchanged_argument_holds_is_not_repeated(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    change = replacement(
+        before={"name": "old", "community": "bluehorse"}, after={"name": "new", "community": "bluehorse"}
+    )
+    plan = parse_plan(plan_text(change, variables={"k": {"value": "bluehorse"}}).encode(), "plan", None)
+    stack = replace(stack_of_json(tmp_path), flags=("-var", "k=bluehorse"))
+    assert Commands(stack, plan).own().end == ("--", "-var=k=…")

@@ -13,9 +13,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tfguard.plan.credentials import document_in, is_suspect_name, looks_generated
-from tfguard.plan.model import Plan
+from tfguard.plan.model import Change, Plan
 from tfguard.plan.secrets import Secrets, secrets_of
-from tfguard.plan.values import leaves, value_text
+from tfguard.plan.values import AttributePath, at, equal, leaves, value_text
 from tfguard.terraform.flags import MODES, SELECTING, VARIABLES, Flag, parse_flags
 from tfguard.terraform.release import release_in
 from tfguard.terraform.stack import Stack
@@ -143,13 +143,13 @@ class Commands:
         return all(self._is_plain(self._plan, part) for part in parts)
 
     def _is_plain(self, plan: Plan, text: str) -> bool:
-        """Whether it is a label such as `prod`, or a resource holds it in clear, in a name or the like."""
+        """Whether it is a label such as `prod`, or Terraform's plan prints it, in a name or the like."""
         if len(text) <= _LONGEST_LABEL or text in _STAGES:
             return True
         if looks_generated(text):
             return False
         encoded = msgspec.json.encode(text)[1:-1]
-        holders = {change.parsed.block: change for change in plan.changes if encoded in bytes(change.change.after)}
+        holders = {(it.parsed.block, it.actions): it for it in plan.changes if encoded in bytes(it.change.after)}
         places = [
             (change, path, str(leaf))
             for change in holders.values()
@@ -157,8 +157,15 @@ class Commands:
             if isinstance(leaf, str | int) and text in str(leaf)
         ]
         # Of a document or a script, a report shows only a part.
-        in_a_name = any("\n" not in held and "=" not in held and not document_in(held) for _, _, held in places)
+        printed = (held for change, path, held in places if _is_printed(change, path))
+        in_a_name = any("\n" not in held and "=" not in held and not document_in(held) for held in printed)
         return in_a_name and not any(self._secrets.hides(change, path) for change, path, _ in places)
+
+
+def _is_printed(change: Change, path: AttributePath) -> bool:
+    """Of an object that changes, Terraform prints what differs, and its name, ID and tags."""
+    differs = not equal(at(change.before, path), at(change.after, path))
+    return differs or (change.actions != ("no-op",) and path[0] in ("id", "name", "tags"))
 
 
 def start_in(directory: Path, program: str) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ _KEY_KINDS = (
 )
 _SECRET_NAME = re.compile(
     rf"(?:(?:password|passwd|passphrase)s?|secret|token|credentials?|connection_?string|(?:{_KEY_KINDS})_?key"
-    r"|(?:^|_)(?:pass|pwd|pw|psk|pat|creds|conn_?str|dsn|salt|auth|authorization|sig|signature)|_wo)"
+    r"|(?:^|_)(?:pass|requirepass|pwd|pw|psk|pat|creds|conn_?str|dsn|salt|auth|authorization|sig|signature)|_wo)"
     rf"(?:_(?:{_QUALIFIERS}))*$"
     # `password_for_reports` holds one, and `password_length` only describes one.
     r"|(?:password|passwd|passphrase)_(?!.*(?:age|algorithm|arn|auth|enabled|encryption|file|id|key|length|method|mode"
@@ -52,6 +52,7 @@ _FORMS = re.compile(
     r"""(?x)
       -----BEGIN[ A-Z0-9]*PRIVATE\ KEY[ A-Z]*-----((?s:.*?))(?:-----END|\Z)
     | ://[^\s:/@"']{0,200}:(?!\d+/)([^\s"']{1,200})@        # a URL's password
+    | \bjdbc:oracle:\w+:\w+/([^\s"'@]{1,200})@
     | ://(\w{20,200})@                                      # a token in place of its user
     | (?<![\w.-])[\w.-]{1,80}:([^\s"']{1,200})@(?:tcp|unix)\(
     | \b(?:Bearer|bearer|Basic)\ (?![A-Za-z][a-z]*\b)([\w.~+/=-]{8,})

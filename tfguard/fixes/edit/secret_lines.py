@@ -28,6 +28,7 @@ _CODE = re.compile(r'\s*(?:[\w-]+ +=|"|[\]\[{}()]|for |[\w-]+(?: +"?[\w-]+"?)* *
 """How a line of HCL starts, unlike one of a script."""
 _NAMED = re.compile(r"\b(?:var|local)\.([\w-]+)")
 _OPERAND = re.compile(r'[,?:] *"([^"$]+)"')
+_NEIGHBOURS = re.compile(r'"([\w-]+)", *(?="([^"$]+)")')
 _WORD = re.compile(r"[^\W_]{5,}")
 
 
@@ -164,8 +165,17 @@ def _words_in(text: str) -> set[str]:
 
 
 def _words_beside_a_secret(line: str) -> set[str]:
-    """A literal may stand in for a secret variable, as in `coalesce(var.password, "…")`."""
-    return _words_in(" ".join(_OPERAND.findall(line))) if any(map(is_secret_name, _NAMED.findall(line))) else set()
+    """As in `coalesce(var.password, "…")`, `["X-Api-Key", "…"]` and `# the password is …`."""
+    words = set[str]()
+    if any(map(is_secret_name, _NAMED.findall(line))):
+        words |= _words_in(" ".join(_OPERAND.findall(line)))
+    for name, value in _NEIGHBOURS.findall(line):
+        if name == "-p" or is_secret_name(name):
+            words |= _words_in(value)
+    for comment in _COMMENT.findall(_STRING.sub("", line)):
+        if any(map(is_secret_name, comment.split())):
+            words |= _words_in(comment)
+    return words
 
 
 def _secret_parts(expr: Expr) -> Iterator[Span | None]:

@@ -76,9 +76,9 @@ class OtherStacks:
 
     def _other_states(self) -> list[str]:
         """Chosen with `-state`, or with a file for `init -backend-config`."""
-        if name := parse_flags(self._stack.flags).last("state"):
-            own = self._stack.directory / name
-            return [f"runs with {file.name}" for file in sorted(own.parent.glob("*.tfstate")) if file != own]
+        own = self._stack.directory / (parse_flags(self._stack.flags).last("state") or "terraform.tfstate")
+        if states := [file for file in sorted(own.parent.glob("*.tfstate")) if file != own]:
+            return [f"runs with {file.name}" for file in states]
         names = sorted(relative(file, self._own) for file in self._nearby_files())
         backends = [name for name in names if _BACKEND_FILE.search(name)]
         return [f"runs with another of {' and '.join(backends)}"] if len(backends) > 1 else []
