@@ -13,7 +13,7 @@ from pathlib import Path
 from tfguard.providers.adjustments import all_adjustments
 from tfguard.providers.counterparts import FILE
 from tfguard.providers.loss import LossKind, worst_loss
-from tfguard.providers.types import Row, row_of
+from tfguard.providers.resource_types import Row, row_of
 
 IMPORT = re.compile(r"""terraform import (azurerm_\w+)\.\S+ ["']?/[^\s|;]*/providers/(\w[^\s"'|;]+)["']?$""", re.M)
 

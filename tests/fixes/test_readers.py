@@ -4,7 +4,7 @@ import pytest
 
 from tfguard.fixes.remedies.list_order import old_order
 from tfguard.fixes.verify.other_stacks import OtherStacks
-from tfguard.fixes.verify.references import References
+from tfguard.fixes.verify.readers import References
 from tfguard.hcl.modules import Configuration
 from tfguard.hcl.syntax import Span
 from tfguard.plan.address import parse_address

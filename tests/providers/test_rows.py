@@ -11,7 +11,7 @@ from tests.support.tools import ROOT
 from tfguard.providers import counterparts
 from tfguard.providers.adjustments import all_adjustments
 from tfguard.providers.children import all_links
-from tfguard.providers.types import FOLDER, kind_of, name_of, row_of
+from tfguard.providers.resource_types import FOLDER, kind_of, name_of, row_of
 
 TYPES = [line.partition("\t")[0] for file in FOLDER.glob("*.tsv") for line in file.read_text().splitlines()[1:]]
 

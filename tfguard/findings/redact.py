@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tfguard.findings.excerpt import GAP, Excerpt
 from tfguard.findings.finding import Finding, ShownAsked, ShownCause, ShownRemedy
-from tfguard.findings.places import Places
+from tfguard.findings.locations import Places
 from tfguard.findings.plan_patch import Operation, PlanPatcher
 from tfguard.gate.decision import Decision
 from tfguard.judge.allowed_remedies import allowed_remedies

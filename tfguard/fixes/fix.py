@@ -15,7 +15,7 @@ from tfguard.fixes.remedies.candidate import Choice
 from tfguard.fixes.remedies.hardening import hardening
 from tfguard.fixes.remedies.keeping import objects_to_keep
 from tfguard.fixes.search import Search
-from tfguard.fixes.verify.comparison import state_address
+from tfguard.fixes.verify.both_ways import state_address
 from tfguard.fixes.verify.scratch_plan import ScratchPlanner
 from tfguard.fixes.verify.screening import listed
 from tfguard.hcl.syntax import Span

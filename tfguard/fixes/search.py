@@ -15,7 +15,7 @@ from tfguard.fixes.edit.splicing import overlapping
 from tfguard.fixes.remedies.candidate import Choice
 from tfguard.fixes.remedies.candidates import Candidates
 from tfguard.fixes.verify.baseline import summaries
-from tfguard.fixes.verify.comparison import Comparison, state_address
+from tfguard.fixes.verify.both_ways import BothWays, state_address
 from tfguard.fixes.verify.intent import Intents
 from tfguard.fixes.verify.other_stacks import OtherStacks
 from tfguard.fixes.verify.scratch_plan import ScratchPlanner
@@ -54,7 +54,7 @@ class Search:
         self._intents = Intents(baseline, kept or (), verifying=planner is not None)
         other_stacks = OtherStacks(baseline.stack, may_ask=planner is not None)
         self.screening = Screening(self._intents, other_stacks, automatic=automatic)
-        self._comparison = Comparison(baseline.plan)
+        self._comparison = BothWays(baseline.plan)
         self._has_control = False
 
         candidates = Candidates(baseline, self._kept)
@@ -134,7 +134,7 @@ class Search:
                 f"no patch can be verified, as an unpatched copy does not remove {address}. "
                 "Plan again, or give the flags that the plan was made with after --."
             )
-        self._comparison, self._has_control = Comparison(control, self._baseline.plan), True
+        self._comparison, self._has_control = BothWays(control, self._baseline.plan), True
 
     def _harm(self, run: PlanRun, choices: Sequence[Choice]) -> Harm:
         if run.errors or not run.plan:

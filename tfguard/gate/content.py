@@ -11,7 +11,7 @@ from tfguard.judge.ignored_paths import ignored_paths
 from tfguard.plan.address import Address
 from tfguard.plan.model import Change
 from tfguard.plan.values import AttributePath, Value, any_marked, at, equal, is_empty, is_inside
-from tfguard.providers.types import row_of
+from tfguard.providers.resource_types import row_of
 from tfguard.trace.tracer import Tracer
 
 _DIGESTS: list[AttributePath] = [("etag",), ("md5hash",), ("content_md5",)]

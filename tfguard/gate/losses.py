@@ -8,8 +8,8 @@ from tfguard.providers.adjustments import KEPT, NOTE, Adjustment, adjustments_fo
 from tfguard.providers.children import Children
 from tfguard.providers.counterparts import counterpart
 from tfguard.providers.loss import UNKNOWN_LOSS, Loss, LossKind, worst_loss
+from tfguard.providers.resource_types import name_of, row_of
 from tfguard.providers.signs import sign_of_data
-from tfguard.providers.types import name_of, row_of
 from tfguard.trace.tracer import Tracer
 
 

@@ -8,7 +8,7 @@ from tfguard.plan.model import Change
 from tfguard.plan.secrets import Secrets
 from tfguard.plan.values import AttributePath, Step, at, equal, path_text
 from tfguard.policy import Verdict
-from tfguard.providers.types import row_of
+from tfguard.providers.resource_types import row_of
 from tfguard.settings.model import Allow
 from tfguard.settings.patterns import matches, matches_path, names_resource
 

@@ -7,7 +7,7 @@ from tfguard.gate.losses import Losses
 from tfguard.judge.assessment import Assessment, is_routine
 from tfguard.policy import Verdict
 from tfguard.providers.loss import Loss, LossKind
-from tfguard.providers.types import holds_data, is_rerun
+from tfguard.providers.resource_types import holds_data, is_rerun
 from tfguard.settings.model import Settings
 from tfguard.settings.patterns import matches
 from tfguard.trace.tracer import Tracer

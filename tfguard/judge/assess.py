@@ -21,7 +21,7 @@ from tfguard.plan.model import Change
 from tfguard.plan.secrets import Secrets
 from tfguard.plan.values import AttributePath, Value, equal
 from tfguard.policy import Policy, Verdict
-from tfguard.providers.types import is_disposable
+from tfguard.providers.resource_types import is_disposable
 from tfguard.terraform.stack import Stack
 from tfguard.trace.terms import Items
 from tfguard.trace.tracer import Tracer

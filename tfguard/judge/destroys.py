@@ -13,7 +13,7 @@ from tfguard.plan.address import Address
 from tfguard.plan.model import Change, Plan
 from tfguard.plan.values import AttributePath
 from tfguard.policy import Remedy, Verdict
-from tfguard.providers.types import kind_of
+from tfguard.providers.resource_types import kind_of
 from tfguard.terraform.stack import Stack
 
 _REASONS = {

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from tfguard.plan.values import AttributePath, Value, at, parse_dotted, put, value_text
 from tfguard.providers.loss import LossKind
-from tfguard.providers.types import row_of
+from tfguard.providers.resource_types import row_of
 
 FILE = Path(__file__).with_name("adjustments.tsv")
 KEPT = "kept"

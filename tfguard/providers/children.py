@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from tfguard.plan.model import Change, Detail, Plan
 from tfguard.plan.values import Value, at, value_text
-from tfguard.providers.types import name_of
+from tfguard.providers.resource_types import name_of
 
 FILE = Path(__file__).with_name("children.tsv")
 

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from tfguard.plan.values import Value, at
-from tfguard.providers.types import row_of
+from tfguard.providers.resource_types import row_of
 
 FILE = Path(__file__).with_name("azure_types.tsv")
 _AWS_PREFIXES = {

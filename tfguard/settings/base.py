@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from tfguard.errors import TfguardError
 from tfguard.settings.base_moves import CommittedModules, deleted_moves
-from tfguard.settings.layout import Layout, committed_layout, committed_paths, former_folders, working_layout
 from tfguard.settings.loosened import loosened
 from tfguard.settings.model import FILE_NAME, Protect, Scope, Settings
 from tfguard.settings.places import searched_folders
+from tfguard.settings.repository_layout import Layout, committed_layout, committed_paths, former_folders, working_layout
 from tfguard.settings.select import may_be_any_stack
 from tfguard.workdir.git import Git, GitError
 from tfguard.workdir.repository import repository_roots, terragrunt_source

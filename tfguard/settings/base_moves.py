@@ -11,9 +11,9 @@ from tfguard.hcl.modules import Module
 from tfguard.hcl.syntax import File, constant
 from tfguard.plan.quoting import quote
 from tfguard.settings.blocks import Written
-from tfguard.settings.layout import Layout, former_folders
 from tfguard.settings.moves import moves_in
 from tfguard.settings.patterns import matches
+from tfguard.settings.repository_layout import Layout, former_folders
 from tfguard.workdir.git import Git, GitError
 from tfguard.workdir.repository import relative
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from tfguard.plan.quoting import quote
 from tfguard.settings.blocks import Written
-from tfguard.settings.layout import Layout, former_folders
 from tfguard.settings.model import FILE_NAME, NO_REASONS
 from tfguard.settings.patterns import matches
+from tfguard.settings.repository_layout import Layout, former_folders
 from tfguard.workdir.repository import relative
 
 _LOOSENING = ("allow", "disposable", "equivalent", "ignore_changes")

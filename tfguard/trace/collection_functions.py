@@ -8,6 +8,7 @@ from tfguard.plan.values import UNKNOWN
 from tfguard.trace.conversion import convert, text
 from tfguard.trace.numbers import Number, whole
 from tfguard.trace.string_functions import characters
+from tfguard.trace.typed_values import Mapping, Null, Sequence, Typed, content, equals, make_set, strings, type_of
 from tfguard.trace.types import (
     ANY,
     COLLECTIONS,
@@ -22,7 +23,6 @@ from tfguard.trace.types import (
     set_of,
     unify,
 )
-from tfguard.trace.values import Mapping, Null, Sequence, Typed, content, equals, make_set, strings, type_of
 
 _LARGEST_PRODUCT = 100_000
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from tfguard.hcl.syntax import Call, Expr, Name, Object, Tuple, constant
 from tfguard.trace.rearranging import Rearranger, rewrapped
 from tfguard.trace.terms import Entries, Given, Items, Opaque, Term, unconverted
+from tfguard.trace.typed_values import Null
 from tfguard.trace.types import ANY, BOOL, COLLECTIONS, MAPPINGS, NUMBER, STRING, Inexact, Type, list_of, map_of
-from tfguard.trace.values import Null
 
 _KEYWORDS = {"string": STRING, "number": NUMBER, "bool": BOOL, "any": ANY, "list": list_of(ANY), "map": map_of(ANY)}
 

@@ -2,6 +2,7 @@
 
 from tfguard.plan.values import UNKNOWN
 from tfguard.trace import numbers
+from tfguard.trace.typed_values import Container, Failure, Mapping, Null, Sequence, Typed, make_set, type_of
 from tfguard.trace.types import (
     ANY,
     BOOL,
@@ -18,7 +19,6 @@ from tfguard.trace.types import (
     unify,
     without_optional,
 )
-from tfguard.trace.values import Container, Failure, Mapping, Null, Sequence, Typed, make_set, type_of
 
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 

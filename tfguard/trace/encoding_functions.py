@@ -12,8 +12,8 @@ from urllib.parse import unquote_plus
 
 from tfguard.trace import numbers
 from tfguard.trace.conversion import text
+from tfguard.trace.typed_values import Mapping, Null, Sequence, Typed, normal_text
 from tfguard.trace.types import STRING, Inexact, Invalid, Type
-from tfguard.trace.values import Mapping, Null, Sequence, Typed, normal_text
 
 _CHARACTER_SETS = {"utf-8": "utf-8", "utf-16le": "utf-16-le", "utf-16be": "utf-16-be", "iso-8859-1": "latin-1"}
 _LARGEST_UNZIPPED = 1 << 24

@@ -23,8 +23,8 @@ from tfguard.trace.terms import (
     Via,
     unconverted,
 )
+from tfguard.trace.typed_values import Container, Failure, Mapping, Null, Sequence, Typed, from_plan, normal_text, plain
 from tfguard.trace.types import ANY, STRING, UNSURE, Type
-from tfguard.trace.values import Container, Failure, Mapping, Null, Sequence, Typed, from_plan, normal_text, plain
 
 
 class Evaluator:

@@ -32,8 +32,8 @@ from tfguard.trace.terms import (
     unconverted,
     within,
 )
+from tfguard.trace.typed_values import Failure, Null
 from tfguard.trace.types import ANY, IN_DOUBT, MAPPINGS, PRIMITIVES, SEQUENCES, UNSURE, Invalid, Type, list_of
-from tfguard.trace.values import Failure, Null
 
 _TEMPLATE_FUNCTIONS = ("templatefile", "templatestring")
 

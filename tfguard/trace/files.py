@@ -12,8 +12,8 @@ from tfguard.hcl.native import parse_template
 from tfguard.hcl.syntax import Expr
 from tfguard.trace import encoding_functions as encodings
 from tfguard.trace.conversion import text
+from tfguard.trace.typed_values import Typed, make_set, normal_text
 from tfguard.trace.types import STRING, Inexact, Invalid
-from tfguard.trace.values import Typed, make_set, normal_text
 
 _OF_CONTENT: dict[str, Callable[[bytes], str]] = {
     "file": lambda data: normal_text(encodings.utf8(data)),

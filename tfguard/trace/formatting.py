@@ -7,8 +7,8 @@ from tfguard.trace import numbers
 from tfguard.trace.conversion import number, text, truth
 from tfguard.trace.encoding_functions import jsonencode
 from tfguard.trace.string_functions import characters
+from tfguard.trace.typed_values import Null, Sequence, Typed, strings, type_of
 from tfguard.trace.types import NUMBER, Inexact, Invalid
-from tfguard.trace.values import Null, Sequence, Typed, strings, type_of
 
 _VERB = re.compile(
     r"%%|%(?P<flags>[-+# 0]*)(?P<width>[1-9][0-9]*)?(?:\.(?P<precision>[0-9]*))?"

@@ -13,14 +13,14 @@ from tfguard.hcl.syntax import WHITE_SPACE
 from tfguard.plan.values import UNKNOWN
 from tfguard.trace import collection_functions as collections
 from tfguard.trace import encoding_functions as encodings
-from tfguard.trace import formatting, numbers, operators, patterns, yaml_functions
+from tfguard.trace import formatting, numbers, operators, regular_expressions, yaml_functions
 from tfguard.trace import network_functions as networks
 from tfguard.trace import number_functions as numeric
 from tfguard.trace import string_functions as strings
 from tfguard.trace import time_functions as times
 from tfguard.trace.conversion import convert
+from tfguard.trace.typed_values import Failure, Null, Typed, equals, normal_text, wholly_known
 from tfguard.trace.types import ANY, BOOL, NUMBER, STRING, Inexact, Invalid, Type, list_of, map_of, set_of
-from tfguard.trace.values import Failure, Null, Typed, equals, normal_text, wholly_known
 
 VOLATILE = frozenset({"timestamp", "plantimestamp", "uuid", "bcrypt"})
 """These give another result in each run."""
@@ -173,8 +173,8 @@ FUNCTIONS: dict[str, Function] = {
     "parseint": Function(numeric.parseint, ANY, NUMBER),
     "pow": Function(numeric.pow_, NUMBER, NUMBER),
     "range": Function(numeric.range_, rest=NUMBER),
-    "regex": Function(patterns.regex, STRING, STRING),
-    "regexall": Function(patterns.regexall, STRING, STRING),
+    "regex": Function(regular_expressions.regex, STRING, STRING),
+    "regexall": Function(regular_expressions.regexall, STRING, STRING),
     "replace": Function(strings.replace, STRING, STRING, STRING),
     "reverse": Function(collections.reverse, ANY, unknowns=True),
     "sensitive": _conversion(ANY),

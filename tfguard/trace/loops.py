@@ -8,8 +8,8 @@ from tfguard.trace.conversion import text, truth
 from tfguard.trace.evaluator import Evaluator, select
 from tfguard.trace.functions import outcome
 from tfguard.trace.terms import MISSING, Bindings, Entries, Items, Known, Opaque, Term
+from tfguard.trace.typed_values import Failure, Null, Sequence, Typed, content, wholly_known
 from tfguard.trace.types import Inexact, Invalid
-from tfguard.trace.values import Failure, Null, Sequence, Typed, content, wholly_known
 
 Trace = Callable[[Expr, Bindings], Term]
 

@@ -4,8 +4,8 @@ import ipaddress
 import re
 
 from tfguard.trace.numbers import Number, whole
+from tfguard.trace.typed_values import Sequence, strings
 from tfguard.trace.types import Inexact, Invalid
-from tfguard.trace.values import Sequence, strings
 
 _Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 

@@ -8,8 +8,8 @@ from fractions import Fraction
 from tfguard.trace import numbers
 from tfguard.trace.conversion import number
 from tfguard.trace.numbers import Number
+from tfguard.trace.typed_values import Sequence, Typed
 from tfguard.trace.types import NUMBER, Inexact, Invalid
-from tfguard.trace.values import Sequence, Typed
 
 _MOST_IN_RANGE = 1024
 

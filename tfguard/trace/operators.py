@@ -3,8 +3,8 @@
 from tfguard.plan.values import UNKNOWN
 from tfguard.trace import numbers
 from tfguard.trace.conversion import convert, number, text, truth
+from tfguard.trace.typed_values import Failure, Mapping, Null, Sequence, Typed, type_of, wholly_known
 from tfguard.trace.types import ANY, BOOL, Inexact, Invalid, unify
-from tfguard.trace.values import Failure, Mapping, Null, Sequence, Typed, type_of, wholly_known
 
 
 def pick(container: Typed, key: Typed) -> Typed:

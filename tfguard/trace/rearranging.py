@@ -30,8 +30,18 @@ from tfguard.trace.terms import (
     unconverted,
     way,
 )
+from tfguard.trace.typed_values import (
+    Container,
+    Failure,
+    Mapping,
+    Null,
+    Sequence,
+    Typed,
+    content,
+    type_of,
+    wholly_known,
+)
 from tfguard.trace.types import ANY, COLLECTIONS, UNSURE, Inexact, Type
-from tfguard.trace.values import Container, Failure, Mapping, Null, Sequence, Typed, content, type_of, wholly_known
 
 
 class Rearranger:

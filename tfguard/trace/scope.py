@@ -33,8 +33,8 @@ from tfguard.trace.terms import (
     Via,
     unconverted,
 )
+from tfguard.trace.typed_values import from_plan
 from tfguard.trace.types import MAPPINGS, Type
-from tfguard.trace.values import from_plan
 from tfguard.workdir.repository import relative
 
 _META_BLOCKS = frozenset({"lifecycle", "provisioner", "connection"})

@@ -3,11 +3,11 @@
 import posixpath
 
 from tfguard.hcl.syntax import WHITE_SPACE
-from tfguard.trace import patterns
+from tfguard.trace import regular_expressions
 from tfguard.trace.conversion import text
 from tfguard.trace.numbers import Number, whole
+from tfguard.trace.typed_values import Sequence, strings
 from tfguard.trace.types import Inexact, Invalid
-from tfguard.trace.values import Sequence, strings
 
 
 def characters(string: str) -> list[str]:
@@ -73,7 +73,7 @@ def is_pattern(search: str) -> bool:
 
 def replace(string: str, search: str, substitute: str) -> str:
     if is_pattern(search):
-        return patterns.replace(search[1:-1], string, substitute)
+        return regular_expressions.replace(search[1:-1], string, substitute)
     return string.replace(search, substitute)
 
 

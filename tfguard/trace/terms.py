@@ -9,8 +9,8 @@ from msgspec import Struct
 from tfguard.hcl.syntax import Block, Expr
 from tfguard.plan.address import Address
 from tfguard.plan.values import AttributePath, Value
+from tfguard.trace.typed_values import Typed, plain
 from tfguard.trace.types import ANY, Type
-from tfguard.trace.values import Typed, plain
 
 _WIDE = 16
 """A container with more parts than this remembers what `within` found in it."""

@@ -6,8 +6,8 @@ from typing import Any
 
 from tfguard.trace import numbers
 from tfguard.trace.conversion import text
+from tfguard.trace.typed_values import Container, Mapping, Null, Sequence, Typed, normal_text
 from tfguard.trace.types import Inexact
-from tfguard.trace.values import Container, Mapping, Null, Sequence, Typed, normal_text
 
 _WORDS: dict[str, Typed] = {
     spelling: value

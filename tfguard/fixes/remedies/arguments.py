@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tfguard.fixes.edit.layout import remove_line
 from tfguard.fixes.edit.operations import Operations, Splice, editable
-from tfguard.fixes.remedies.inputs import source_of
+from tfguard.fixes.remedies.defaulted_variables import source_of
 from tfguard.hcl.modules import Configuration, calls_of
 from tfguard.hcl.syntax import Access, Literal, Object, Span, constant
 from tfguard.plan.address import Address

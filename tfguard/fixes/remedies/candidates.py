@@ -13,7 +13,7 @@ from tfguard.fixes.remedies.removals import OLD_ORDER, Removals
 from tfguard.fixes.remedies.restating import reads_a_flag
 from tfguard.fixes.remedies.restoring import Restorer
 from tfguard.fixes.remedies.switches import switches
-from tfguard.fixes.verify.comparison import state_address
+from tfguard.fixes.verify.both_ways import state_address
 from tfguard.hcl.syntax import Call, elements
 from tfguard.judge.assessment import Assessment, Cause
 from tfguard.plan.model import Change

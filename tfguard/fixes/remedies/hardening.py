@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator
 
 from tfguard.fixes.edit.operations import SetLifecycle, editable
 from tfguard.fixes.remedies.candidate import Candidate, Choice
-from tfguard.fixes.verify.comparison import state_address
+from tfguard.fixes.verify.both_ways import state_address
 from tfguard.judge.causes.lifecycle import can_create_first
 from tfguard.policy import Verdict
-from tfguard.providers.types import holds_data
+from tfguard.providers.resource_types import holds_data
 from tfguard.review import Review
 
 

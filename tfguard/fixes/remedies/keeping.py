@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from tfguard.errors import TfguardError
-from tfguard.fixes.verify.comparison import state_address
+from tfguard.fixes.verify.both_ways import state_address
 from tfguard.judge.assessment import UNASKED, Assessment, Cause
 from tfguard.plan.model import Change
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_empty, is_inside, path_text

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tfguard.fixes.edit.operations import Operations, Splice, editable
 from tfguard.fixes.remedies.count_to_for_each import Slot, indexing, shift_of, slots_of
-from tfguard.fixes.remedies.inputs import written_as
+from tfguard.fixes.remedies.defaulted_variables import written_as
 from tfguard.hcl.syntax import Span, Tuple, traversal
 from tfguard.plan.address import Address
 from tfguard.plan.model import Change

@@ -15,7 +15,7 @@ from tfguard.fixes.remedies.restating import corrections, overwrites
 from tfguard.fixes.remedies.rewriting import Rewriter
 from tfguard.fixes.remedies.undeferring import undefer
 from tfguard.fixes.remedies.wrapping import call_around, exactly, for_one_instance, replace_arguments, sites
-from tfguard.fixes.verify.comparison import state_address
+from tfguard.fixes.verify.both_ways import state_address
 from tfguard.judge.assessment import UNASKED, Assessment, Cause
 from tfguard.judge.causes.data_sources import Deferral
 from tfguard.plan.address import Address, parse_address

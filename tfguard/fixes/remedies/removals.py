@@ -7,10 +7,10 @@ from graphlib import CycleError, TopologicalSorter
 
 from tfguard.fixes.remedies.candidate import Candidate
 from tfguard.fixes.remedies.count_to_for_each import Rekeyer, shift_of
-from tfguard.fixes.remedies.destroys import Destroys
 from tfguard.fixes.remedies.list_order import ListOrder
 from tfguard.fixes.remedies.moving import Mover
 from tfguard.fixes.remedies.restoring import Restorer
+from tfguard.fixes.remedies.undestroying import Destroys
 from tfguard.judge.assessment import Assessment
 from tfguard.plan.address import Address
 from tfguard.plan.model import Change

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tfguard.fixes.edit.literals import code, literal
 from tfguard.fixes.edit.operations import Operations, Surround
-from tfguard.fixes.remedies.inputs import state_missing
+from tfguard.fixes.remedies.defaulted_variables import state_missing
 from tfguard.fixes.remedies.rewriting import Rewriter, overwrite
 from tfguard.fixes.remedies.wrapping import instance_test, sites
 from tfguard.hcl.modules import calls_of

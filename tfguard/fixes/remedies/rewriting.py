@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from tfguard.fixes.edit.literals import entry, literal
 from tfguard.fixes.edit.operations import AddArgument, AddItem, Operation, Operations, Splice, editable
 from tfguard.fixes.remedies import embedded_json
-from tfguard.fixes.remedies.inputs import source_of, state_input
+from tfguard.fixes.remedies.defaulted_variables import source_of, state_input
 from tfguard.fixes.remedies.strings import margin_of, retext, share_out
 from tfguard.fixes.remedies.wrapping import replacements
 from tfguard.hcl.syntax import Expr, Literal, Object, Template, Text, Tuple, constant

@@ -17,8 +17,8 @@ from tfguard.fixes.edit.operations import (
 )
 from tfguard.fixes.remedies.candidate import Candidate, Choice
 from tfguard.fixes.remedies.keeping import forcing_path
-from tfguard.fixes.verify.comparison import Intent, names_of, output_value, overlap, state_address
-from tfguard.fixes.verify.references import REPETITION, Argument, Reader, References, Steps
+from tfguard.fixes.verify.both_ways import Intent, names_of, output_value, overlap, state_address
+from tfguard.fixes.verify.readers import REPETITION, Argument, Reader, References, Steps
 from tfguard.hcl.native import parse_expression
 from tfguard.hcl.syntax import traversal
 from tfguard.judge.assessment import UNASKED, Assessment

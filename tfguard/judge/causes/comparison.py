@@ -14,7 +14,7 @@ from tfguard.judge.causes import plan_evidence
 from tfguard.plan.model import Change
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_inside, is_known, is_reordering, leaves
 from tfguard.policy import Answer, Difference, Origin, Policy, Verdict
-from tfguard.providers.types import row_of
+from tfguard.providers.resource_types import row_of
 
 CHANGED = "differs from the stored value, and cannot be changed in place"
 

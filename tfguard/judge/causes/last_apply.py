@@ -8,14 +8,14 @@ import re
 from collections.abc import Callable, Iterable
 
 from tfguard.plan.values import UNKNOWN, Value, equal, is_empty, leaves
-from tfguard.trace import patterns
+from tfguard.trace import regular_expressions
 from tfguard.trace.conversion import text
 from tfguard.trace.evaluator import Evaluator
 from tfguard.trace.functions import PICK
 from tfguard.trace.string_functions import is_pattern
 from tfguard.trace.terms import Reference
 from tfguard.trace.time_functions import DATE_FIELD, quoted_text
-from tfguard.trace.values import Container, Failure, Typed
+from tfguard.trace.typed_values import Container, Failure, Typed
 
 DIGIT, HEX, LETTER, WORD, ANY, DOUBT = map(chr, range(0xF0000, 0xF0006))
 """Private-use characters. ANY is the result of a data source; DOUBT is text that could not be worked out."""
@@ -106,7 +106,7 @@ class Former(Evaluator):
             return shape.replace(old, new)
         if "$" in new or not re.sub(f"[{DIGIT}{HEX}]", "", shape).isascii():
             return UNKNOWN
-        matches = patterns.matches(old[1:-1], shape.replace(DIGIT, "0").replace(HEX, "a"))
+        matches = regular_expressions.matches(old[1:-1], shape.replace(DIGIT, "0").replace(HEX, "a"))
         bounds = [0, *(end for match in matches for end in match.span()), len(shape)]
         kept = [shape[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True)]
         whole = all("".join(kept).count(mark) == shape.count(mark) for mark in (DIGIT, HEX))

@@ -8,7 +8,7 @@ from tfguard.judge.ignored_paths import ignored_paths
 from tfguard.plan.model import Change
 from tfguard.plan.values import UNKNOWN, AttributePath, at, equal, is_empty, is_inside, leaves, path_text
 from tfguard.policy import Remedy, Verdict
-from tfguard.providers.types import holds_data, is_disposable, is_rerun, name_paths
+from tfguard.providers.resource_types import holds_data, is_disposable, is_rerun, name_paths
 
 _NEVER_FORCING = frozenset({"tags", "tags_all", "labels", "timeouts"})
 

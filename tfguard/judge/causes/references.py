@@ -2,8 +2,8 @@
 
 import re
 
+from tfguard.history.edit_search import Record
 from tfguard.history.readings import Reading, is_written_as
-from tfguard.history.search import Record
 from tfguard.plan.address import Address
 from tfguard.plan.model import Plan
 from tfguard.plan.values import Value, at, equal

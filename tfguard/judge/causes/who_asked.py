@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from tfguard.errors import TfguardError
 from tfguard.hcl.syntax import constant
+from tfguard.history.edit_search import History, Record
 from tfguard.history.inputs import Input, Inputs
 from tfguard.history.readings import Argument, Reading, Today
-from tfguard.history.search import History, Record
 from tfguard.history.variable_files import VariableFiles
 from tfguard.judge.assessment import Asked, Cause
-from tfguard.judge.causes import references, wording
+from tfguard.judge.causes import asked_text, references
 from tfguard.judge.causes.comparison import CHANGED, same_value
 from tfguard.judge.causes.origins import Origins
 from tfguard.plan.address import Address
@@ -21,7 +21,7 @@ from tfguard.plan.secrets import Secrets
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_empty, is_known, path_text, put
 from tfguard.policy import Refer, Remedy, Verdict, ignoring, pinning
 from tfguard.providers.loss import LossKind
-from tfguard.providers.types import row_of
+from tfguard.providers.resource_types import row_of
 from tfguard.terraform.stack import Stack
 from tfguard.trace.terms import Given, Reference, bare, way
 
@@ -75,11 +75,11 @@ class WhoAsked:
         if comparable and (other := self._file_that_fits(reading, record)):
             return self._by_input(cause, reading, other)
         if record.edit and (comparable or cause.verdict is Verdict.GENUINE):
-            asked = wording.of_edit(record.edit, path_text(cause.path), from_stored=True)
+            asked = asked_text.of_edit(record.edit, path_text(cause.path), from_stored=True)
             return replace(cause, asked=asked) if cause.policy in _MADE_WITH else _genuine(cause, asked)
         # Two date formats can give text of one form, so only the edit shows. A committed one may have been applied.
         if cause.policy == "clock" and record.last_edit and not record.last_edit.commit:
-            return _genuine(cause, wording.of_edit(record.last_edit, path_text(cause.path), from_stored=False))
+            return _genuine(cause, asked_text.of_edit(record.last_edit, path_text(cause.path), from_stored=False))
         if reading.references and (amended := self._by_reference(cause, reading, record)):
             return amended
         if cause.policy == "changed" and (other := self._value_that_fits(reading, record)):
@@ -122,7 +122,7 @@ class WhoAsked:
         if edited and (edit := record.last_edit):
             unapplied = record.latest and (None in edited.values() or not edit.commit)
             if unapplied or references.still_holds_dropped(self._plan, record):
-                return _genuine(cause, wording.of_edit(edit, path_text(cause.path), from_stored=False))
+                return _genuine(cause, asked_text.of_edit(edit, path_text(cause.path), from_stored=False))
         sources = references.new_results(self._plan, reading, record, edited)
         return _new_result(cause, sources) if sources else None
 
@@ -130,16 +130,16 @@ class WhoAsked:
         if cause.policy not in _UNEXPLAINED | _DEFAULTS and cause.verdict is not Verdict.GENUINE:
             return None
         if record.upgrade and (record.latest or record.tracked):
-            return replace(cause, asked=wording.of_upgrade(record.upgrade, _default_used(reading)))
+            return replace(cause, asked=asked_text.of_upgrade(record.upgrade, _default_used(reading)))
         if cause.policy not in _UNEXPLAINED | _DEFAULTS or not record.unedited or reading.references:
             return None
         upgrade = self._history.provider_upgrade(reading.argument)
         if not upgrade or not self._is_left_to_provider(reading):
             return None
         if cause.verdict is Verdict.AVOIDABLE:
-            return replace(cause, asked=wording.of_upgrade(upgrade))
+            return replace(cause, asked=asked_text.of_upgrade(upgrade))
         text = "differs, although nobody edited it"
-        return _own(cause, "provider-upgrade", Verdict.AVOIDABLE, text, wording.of_upgrade(upgrade))
+        return _own(cause, "provider-upgrade", Verdict.AVOIDABLE, text, asked_text.of_upgrade(upgrade))
 
     def _is_left_to_provider(self, reading: Reading) -> bool:
         """An omitted argument may also follow the provider's settings, or another argument that changes."""
@@ -154,7 +154,7 @@ class WhoAsked:
 
     def _mistake(self, other: Input, hidden: bool) -> str:
         configuration = self._tracer.configuration
-        return wording.of_input(other, configuration.directory, configuration.workspace, hidden)
+        return asked_text.of_input(other, configuration.directory, configuration.workspace, hidden)
 
     def _is_secret(self, variable: str) -> bool:
         declaration = self._tracer.configuration.block((), "variable", variable)
@@ -184,11 +184,11 @@ def _by_record(cause: Cause, reading: Reading, record: Record) -> Cause:
     """No revision gives the stored value, as far as history was read."""
     if cause.policy in _UNEXPLAINED and _was_never_asked(reading, record):
         if cause.policy != "changed":
-            return replace(cause, asked=Asked(wording.NEVER))
-        text = f"differs, but {wording.NEVER}: it may come from an import, the cloud or the provider"
+            return replace(cause, asked=Asked(asked_text.NEVER))
+        text = f"differs, but {asked_text.NEVER}: it may come from an import, the cloud or the provider"
         return _own(cause, "never-asked", Verdict.UNPROVEN, text, None)
     if cause.verdict is Verdict.GENUINE and record.last_edit and (record.tracked or not record.last_edit.commit):
-        return replace(cause, asked=wording.of_edit(record.last_edit, path_text(cause.path), from_stored=False))
+        return replace(cause, asked=asked_text.of_edit(record.last_edit, path_text(cause.path), from_stored=False))
     return cause
 
 
@@ -232,7 +232,7 @@ def _other_identifier(cause: Cause, reference: Reference, name: str, certain: bo
         explanation=text,
         plain="",
         remedies=(remedy, ignoring(cause.path)),
-        asked=Asked(wording.NEVER) if certain else None,
+        asked=Asked(asked_text.NEVER) if certain else None,
     )
 
 

@@ -8,7 +8,7 @@ from tfguard.judge.moves.keys import depends_on_key, is_rekeyed
 from tfguard.plan.address import Address
 from tfguard.plan.model import Change
 from tfguard.plan.values import UNKNOWN, AttributePath, at, leaves
-from tfguard.providers.types import name_of, name_paths, row_of
+from tfguard.providers.resource_types import name_of, name_paths, row_of
 from tfguard.trace.terms import Reference, within
 from tfguard.trace.tracer import Tracer
 

@@ -10,7 +10,7 @@ from tfguard.judge.moves.pairs import Pair
 from tfguard.plan.model import Change
 from tfguard.plan.values import AttributePath
 from tfguard.policy import Move, Remedy, Verdict
-from tfguard.providers.types import is_disposable
+from tfguard.providers.resource_types import is_disposable
 
 
 def move_causes(old: Change, pair: Pair, compare: Callable[[Sequence[AttributePath]], list[Cause]]) -> list[Cause]:

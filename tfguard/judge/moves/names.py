@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from tfguard.judge.moves.facts import Facts, facts_of
 from tfguard.plan.model import Change
 from tfguard.plan.values import Value, at
-from tfguard.providers.types import kind_of, name_of, row_of
+from tfguard.providers.resource_types import kind_of, name_of, row_of
 
 _LABELS = (("tags", "Name"), ("tags", "name"), ("labels", "name"), ("name",), ("display_name",), ("description",))
 """What people tell objects apart by, where the cloud chooses the identifier."""

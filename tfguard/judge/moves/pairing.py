@@ -10,17 +10,17 @@ from tfguard.judge.causes.last_apply import has_placeholder
 from tfguard.judge.causes.stored_values import StoredValues
 from tfguard.judge.ignored_paths import ignored_paths
 from tfguard.judge.moves.accounts import Accounts
-from tfguard.judge.moves.candidates import candidates, may_pair
 from tfguard.judge.moves.evidence import Evidence
 from tfguard.judge.moves.facts import NOT_COMPARED, Facts, Wanted, facts_of, unset_in_blocks
 from tfguard.judge.moves.keys import is_rekeyed
 from tfguard.judge.moves.mistakes import with_mistakes
 from tfguard.judge.moves.names import cloud_name, imported_again, labels, same_scope
 from tfguard.judge.moves.pairs import Moves, Pair
+from tfguard.judge.moves.sides import candidates, may_pair
 from tfguard.plan.address import Address
 from tfguard.plan.model import Change
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, is_known, leaves, path_text
-from tfguard.providers.types import is_disposable, row_of
+from tfguard.providers.resource_types import is_disposable, row_of
 from tfguard.trace.terms import Opaque, Reference, Term, bare, within
 from tfguard.trace.tracer import Tracer
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.gate.plans import plan_text
-from tfguard.fixes.verify.comparison import Comparison, Intent
+from tfguard.fixes.verify.both_ways import BothWays, Intent
 from tfguard.plan.read import parse_plan
 
 LATER = "(known after apply)"
@@ -69,19 +69,19 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_another_object(name):
     own, patched, known, harmful = CASES[name]
-    comparison = Comparison(plan(FEARED, *filter(None, [own])))
+    comparison = BothWays(plan(FEARED, *filter(None, [own])))
     faults = comparison.faults(plan(KEPT, *filter(None, [patched])), Intent(**FOR_A, **known))
     assert {fault.address for fault in faults} == ({"acme_box.b"} if harmful else set())
 
 
 @pytest.mark.parametrize(("patched", "harmful"), [("green", False), ("blue", True), (None, True)])
 def test_an_output(patched, harmful):
-    comparison = Comparison(plan(FEARED, live=("blue", "green")))
+    comparison = BothWays(plan(FEARED, live=("blue", "green")))
     assert bool(comparison.faults(plan(KEPT, live=("green", patched)), Intent(**FOR_A))) == harmful
 
 
 def test_the_kept_object_gets_no_third_value():
-    assert Comparison(plan(FEARED)).faults(plan(box("a", UPDATE, "x", "y")), Intent(**FOR_A))
+    assert BothWays(plan(FEARED)).faults(plan(box("a", UPDATE, "x", "y")), Intent(**FOR_A))
 
 
 @pytest.mark.parametrize(("last", "harmful"), [("new", False), ("other", True)])
@@ -91,11 +91,11 @@ def test_instances_may_trade_indexes_and_none_may_go_missing(last, harmful):
     intent = Intent(
         {"acme_box.a[0]"}, {}, {"acme_box.a": {("v",)}}, set(), {"acme_box.a"}, {"acme_box.a[0]": "acme_box.a[1]"}
     )
-    assert bool(Comparison(own).faults(patched, intent)) == harmful
+    assert bool(BothWays(own).faults(patched, intent)) == harmful
 
 
 @pytest.mark.parametrize(("known", "harmful"), [({}, False), (READS, True)])
 def test_a_value_that_is_new_in_every_plan_is_excused_unless_it_reads_the_edit(known, harmful):
     first, second, third = (box("b", UPDATE, "0", str(number)) for number in (1, 2, 3))
-    comparison = Comparison(plan(FEARED, second), plan(FEARED, first))
+    comparison = BothWays(plan(FEARED, second), plan(FEARED, first))
     assert bool(comparison.faults(plan(KEPT, third), Intent(**FOR_A, **known))) == harmful

@@ -15,7 +15,7 @@ from tfguard.fixes.remedies.restating import corrections
 from tfguard.fixes.remedies.restoring import Restorer
 from tfguard.fixes.remedies.switches import switches
 from tfguard.fixes.remedies.written_arguments import written_arguments
-from tfguard.fixes.verify.comparison import state_address
+from tfguard.fixes.verify.both_ways import state_address
 from tfguard.fixes.verify.screening import listed
 from tfguard.hcl.modules import calls_of
 from tfguard.hcl.syntax import Block, Call, Expr, Object, Tuple, constant

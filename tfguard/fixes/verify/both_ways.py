@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from tfguard.fixes.verify.references import Names
+from tfguard.fixes.verify.readers import Names
 from tfguard.plan.model import Change, Plan, decode
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_empty, is_inside, with_unknowns
 
@@ -51,7 +51,7 @@ def state_address(change: Change) -> str:
     return change.previous_address or change.address
 
 
-class Comparison:
+class BothWays:
     """The user's own plan, to hold patched ones against.
 
     A value on which a second unpatched plan differs counts as unknown: `plantimestamp()`, or `abspath()` in a copy.

@@ -5,7 +5,7 @@ from collections import defaultdict
 from tfguard.plan.address import Address
 from tfguard.plan.model import Change
 from tfguard.plan.values import at, value_text
-from tfguard.providers.types import kind_of
+from tfguard.providers.resource_types import kind_of
 
 
 def candidates(changes: list[Change]) -> tuple[list[Change], list[Change]]:

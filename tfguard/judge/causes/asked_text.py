@@ -4,8 +4,8 @@ import re
 import shlex
 from pathlib import Path
 
+from tfguard.history.edit_search import Edit, Upgrade
 from tfguard.history.inputs import Input
-from tfguard.history.search import Edit, Upgrade
 from tfguard.judge.assessment import Asked
 from tfguard.plan.values import value_text
 from tfguard.workdir.repository import relative

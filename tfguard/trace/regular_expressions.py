@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from tfguard.trace.typed_values import Mapping, Null, Sequence, Typed, normal_text, type_of
 from tfguard.trace.types import STRING, Inexact, Invalid
-from tfguard.trace.values import Mapping, Null, Sequence, Typed, normal_text, type_of
 
 _GROUP_REFERENCE = re.compile(r"\$(?:(\$)|(\w+)|\{(\w+)\})")
 
