@@ -1,7 +1,6 @@
 """Where values come from, on small configurations and plans that need no binary."""
 
 import json
-import time
 
 import pytest
 
@@ -18,10 +17,10 @@ from tfguard.trace.tracer import Tracer
 
 SUBJECT = parse_address("acme_box.it")
 OTHER = {"name": "n", "size": 2, "note": None, "zones": ["a", "b"], "order": ["b", "a"], "tags": {"k": "v"}}
-NOW = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() + 3600))
+LATER = "2200-01-01T00:00:00Z"
 
 
-def tracer_of(folder, body, rest="", files=None, variables=None, timestamp=NOW):
+def tracer_of(folder, body, rest="", files=None, variables=None, timestamp=LATER):
     """`acme_box.it` has this body. `acme_box.other` is planned as OTHER, with an unknown `id`."""
     main = f'resource "acme_box" "it" {{\n{body}\n}}\nresource "acme_box" "other" {{}}\n{rest}\n'
     for name, text in {"main.tf": main, **(files or {})}.items():
@@ -154,7 +153,7 @@ def test_an_argument_that_works_out_to_null_is_omitted(tmp_path, body, omitted):
 
 
 @pytest.mark.parametrize("expression", ['file("a.txt")', 'templatefile("a.txt", {})', 'try(file("no.txt"), "text")'])
-@pytest.mark.parametrize(("timestamp", "expected"), [(NOW, "text"), ("2020-01-01T00:00:00Z", UNKNOWN), ("", UNKNOWN)])
+@pytest.mark.parametrize(("timestamp", "expected"), [(LATER, "text"), ("2020-01-01T00:00:00Z", UNKNOWN), ("", UNKNOWN)])
 def test_a_file_counts_only_if_it_is_older_than_the_plan(tmp_path, expression, timestamp, expected):
     tracer, term = traced(tmp_path, expression, files={"a.txt": "text"}, timestamp=timestamp)
     assert tracer.evaluator.value(term) == expected
