@@ -2,11 +2,11 @@
 
 import json
 import shutil
-import subprocess
 
 import pytest
 
 from tests.gate.plans import plan_text, replacement
+from tests.history.repositories import Repository
 from tfguard.settings.base import read_base
 
 PET = "random_pet.db"
@@ -23,24 +23,10 @@ def protect(*lines):
     return block("protect", PET, *lines)
 
 
-class Repository:
+class CheckedRepository(Repository):
     def __init__(self, folder, tfguard):
-        self.folder = folder
+        super().__init__(folder)
         self.tfguard = tfguard
-
-    def git(self, *arguments):
-        identity = ["-c", "user.name=Example", "-c", "user.email=team@example.com", "-c", "commit.gpgsign=false"]
-        subprocess.run(["git", *identity, *arguments], cwd=self.folder, check=True, capture_output=True)
-
-    def write(self, files):
-        """None deletes."""
-        for name, text in files.items():
-            file = self.folder / name
-            file.parent.mkdir(parents=True, exist_ok=True)
-            if text is None:
-                file.unlink()
-            else:
-                file.write_bytes(text.encode())
 
     def commit(self, files):
         self.write(files)
@@ -58,7 +44,7 @@ class Repository:
 
 @pytest.fixture
 def repository(tmp_path, tfguard):
-    found = Repository(tmp_path, tfguard)
+    found = CheckedRepository(tmp_path, tfguard)
     found.git("init", "-qb", "main")
     return found
 
@@ -210,8 +196,8 @@ def test_a_shallow_clone_needs_only_the_base_s_commit(repository, tmp_path, monk
     repository.git("checkout", "-qb", "work")
     repository.commit({PROD: None})
     repository.git("clone", "-q", "--depth=1", tmp_path.as_uri(), "clone")
-    clone = Repository(tmp_path / "clone", repository.tfguard)
-    monkeypatch.chdir(clone.folder)
+    clone = CheckedRepository(tmp_path / "clone", repository.tfguard)
+    monkeypatch.chdir(clone.root)
     result = clone.check()
     assert (result.status, "Fetch it first" in result.err) == (2, True)
     clone.git("fetch", "-q", "--depth=1", "origin", "main:main")
@@ -233,7 +219,7 @@ def test_a_broken_file_stops_only_the_stacks_that_read_it(repository):
 
 
 def test_the_wrapper_reads_the_base_and_reports_on_a_harmless_plan(project):
-    repository = Repository(project.directory, None)
+    repository = CheckedRepository(project.directory, None)
     repository.git("init", "-qb", "main")
     repository.commit({"main.tf": 'resource "random_pet" "db" {}', ROOT: protect()})
     repository.write({ROOT: None})

@@ -15,7 +15,7 @@ from tfguard.plan.quoting import quote
 from tfguard.settings.load import load_settings
 from tfguard.settings.model import Settings
 from tfguard.settings.places import has_settings, holds_configuration
-from tfguard.workdir.repository import data_folder, folders_below, relative, shared_ending, terragrunt_copy
+from tfguard.workdir.repository import UNIT_FILE, data_folder, folders_below, relative, shared_ending, terragrunt_copy
 
 _DECLARING = ("resource", "module", "variable")
 
@@ -144,4 +144,4 @@ def _is_stack(folder: Path) -> bool:
 
 
 def _is_unit(folder: Path) -> bool:
-    return os.path.exists(folder / "terragrunt.hcl")
+    return os.path.exists(folder / UNIT_FILE)

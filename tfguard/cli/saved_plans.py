@@ -17,7 +17,7 @@ from tfguard.settings.load import load_settings, with_protections
 from tfguard.settings.model import Settings
 from tfguard.settings.places import holds_configuration
 from tfguard.terraform.stack import Stack, stack_for, stack_of_json
-from tfguard.workdir.repository import base_folder, data_folder, relative, terragrunt_copy
+from tfguard.workdir.repository import UNIT_FILE, base_folder, data_folder, relative, terragrunt_copy
 
 STDIN = "-"
 
@@ -139,7 +139,7 @@ def _shown(file: Path, name: str, stack: Stack, workspace: str | None) -> tuple[
 
 
 def _is_unit(folder: Path) -> bool:
-    return (folder / "terragrunt.hcl").is_file()
+    return (folder / UNIT_FILE).is_file()
 
 
 def _copy_that_planned(file: Path, unit: Path) -> Path | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tfguard.judge.assessment import Assessment, is_routine
 from tfguard.plan.model import Change
 from tfguard.plan.secrets import Secrets
-from tfguard.plan.values import AttributePath, Step, at, equal, path_text
+from tfguard.plan.values import AttributePath, Step, at, equal, is_inside, path_text
 from tfguard.policy import Verdict
 from tfguard.providers.resource_types import row_of
 from tfguard.settings.model import Allow
@@ -56,7 +56,7 @@ def is_rotation(assessment: Assessment) -> bool:
     if assessment.verdict is Verdict.AVOIDABLE and is_routine(assessment.causes):
         return True
     triggers = row.paths_with("trigger") if row else []
-    return all(any(path[: len(trigger)] == trigger for trigger in triggers) for path in change.forcing_paths)
+    return all(any(is_inside(path, trigger) for trigger in triggers) for path in change.forcing_paths)
 
 
 def _meta_argument(assessment: Assessment) -> str | None:

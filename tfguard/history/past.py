@@ -12,12 +12,12 @@ from tfguard.hcl.modules import Configuration
 from tfguard.hcl.reader import Reader
 from tfguard.history.commits import MOST_COMMITS, Commit, commits_touching, renames
 from tfguard.history.readings import Argument, Reading, Sources, is_written_as
-from tfguard.history.revisions import UNIT_FILE, PastConfiguration, Revision, Store
+from tfguard.history.revisions import PastConfiguration, Revision, Store
 from tfguard.history.variable_files import VariableFiles
 from tfguard.history.versions import LOCK_FILE
 from tfguard.trace.tracer import Tracer
 from tfguard.workdir.git import Git
-from tfguard.workdir.repository import terragrunt_copy, unit_folder
+from tfguard.workdir.repository import CONFIGURATION_SUFFIXES, UNIT_FILE, terragrunt_copy, unit_folder
 
 # The limits count work and not time, so that a slow machine gives the same verdicts.
 _MOST_LOGS = 6
@@ -244,4 +244,4 @@ def home_folder(configuration: Configuration) -> Path:
 
 
 def _is_configuration(name: str) -> bool:
-    return name.removesuffix(".json").endswith((".tf", ".tofu"))
+    return name.endswith(CONFIGURATION_SUFFIXES)

@@ -9,9 +9,7 @@ from tfguard.hcl.modules import Configuration, Module
 from tfguard.hcl.reader import Reader
 from tfguard.hcl.syntax import Attribute, Body, File, Object, constant
 from tfguard.workdir.git import Git, GitError, Objects
-from tfguard.workdir.repository import terragrunt_copy, unit_folder
-
-UNIT_FILE = "terragrunt.hcl"
+from tfguard.workdir.repository import UNIT_FILE, terragrunt_copy, unit_folder
 
 _LINK = b"120000"
 _FILE = b"100"

@@ -16,9 +16,9 @@ from tfguard.overrides.overlay import Overrides
 from tfguard.overrides.path_module import with_lasting_path
 from tfguard.plan.module_copies import ORIGIN_FILE, OVERRIDE_FILE, origin_file
 from tfguard.terraform.private import janitor, private_folder
+from tfguard.workdir.repository import CONFIGURATION_SUFFIXES
 
 _ROOT = ""
-_SUFFIXES = (".tf", ".tofu", ".tf.json", ".tofu.json")
 
 
 @contextmanager
@@ -59,7 +59,7 @@ def _copy_module(original: Path, copy: Path) -> None:
     """Its other files are reached through `path.module`, and the modules that it calls have records of their own."""
     copy.mkdir(parents=True)
     for file in original.iterdir():
-        if file.name.endswith(_SUFFIXES) and not file.name.startswith(".") and file.is_file():
+        if file.name.endswith(CONFIGURATION_SUFFIXES) and not file.name.startswith(".") and file.is_file():
             (copy / file.name).write_bytes(with_lasting_path(file))
 
 

@@ -14,7 +14,7 @@ from tfguard.findings.finding import Report
 from tfguard.terraform.backend import backend_in, state_location
 from tfguard.terraform.flags import parse_flags
 from tfguard.terraform.stack import Stack
-from tfguard.workdir.repository import relative, repository_root, unit_folder
+from tfguard.workdir.repository import UNIT_FILE, relative, repository_root, unit_folder
 
 Ending = Literal["passed", "blocked", "warned", "unjudged"]
 
@@ -92,7 +92,7 @@ def outcome_in(stack: Stack, report: Report, lineage: str = "") -> Outcome:
     # Terragrunt's copy of a unit has another path on each machine.
     files = (file.resolve() for file in stack.var_files)
     var_files = tuple(relative(file, directory if file.is_relative_to(directory) else unit) for file in files)
-    terragrunt = unit != directory or (unit / "terragrunt.hcl").exists()
+    terragrunt = unit != directory or (unit / UNIT_FILE).exists()
     path = relative(unit, root) if root else str(unit)
     name = StackName(path, stack.workspace, var_files, terragrunt, _backend_digest(stack, unit), lineage[:8] or None)
     return Outcome(report, relative(unit, unit_folder(Path.cwd())), stack=name)

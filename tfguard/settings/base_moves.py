@@ -15,7 +15,7 @@ from tfguard.settings.moves import moves_in
 from tfguard.settings.patterns import matches
 from tfguard.settings.repository_layout import Layout, former_folders
 from tfguard.workdir.git import Git, GitError
-from tfguard.workdir.repository import relative
+from tfguard.workdir.repository import UNIT_FILE, relative
 
 Move = tuple[str, str]
 """`from` and `to`."""
@@ -72,7 +72,7 @@ def deleted_moves(before: CommittedModules, after: Layout) -> Iterator[str]:
         return
     every_move = [move for moves in before.moves.values() for move in moves]
     # Which module is a unit's root is for Terragrunt to work out, so it may be any.
-    units = [stack for stack, files in after.files.items() if stack / "terragrunt.hcl" in files]
+    units = [stack for stack, files in after.files.items() if stack / UNIT_FILE in files]
     for protect in protects:
         names = _later_names(protect.label, every_move)
         guards_unit = any(protect in after.reaching(unit) for unit in units)
@@ -98,7 +98,7 @@ def _deleted(before: CommittedModules, after: Layout) -> Iterator[tuple[Path, Mo
 
 
 def _sources(layout: Layout, folder: Path) -> list[Path]:
-    return [path for path in layout.files.get(folder, ()) if path.name != "terragrunt.hcl"]
+    return [path for path in layout.files.get(folder, ()) if path.name != UNIT_FILE]
 
 
 def _later_names(label: str, moves: list[Move]) -> set[tuple[str, bool]]:

@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from tfguard.settings.model import FILE_NAME
-from tfguard.workdir.repository import folders_below, outermost_root, unit_folder
+from tfguard.workdir.repository import CONFIGURATION_SUFFIXES, UNIT_FILE, folders_below, outermost_root, unit_folder
 
-STACK_FILES = (".tf", ".tf.json", ".tofu", ".tofu.json", "terragrunt.hcl")
+STACK_FILES = (*CONFIGURATION_SUFFIXES, UNIT_FILE)
 
 
 def configuration_names(folder: Path) -> list[str]:

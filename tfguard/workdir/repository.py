@@ -14,6 +14,9 @@ from pathlib import Path
 
 from tfguard.errors import TfguardError
 
+CONFIGURATION_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
+UNIT_FILE = "terragrunt.hcl"
+
 _CACHE = ".terragrunt-cache"
 _DIGEST = re.compile(r"[\w-]{27}")
 NOT_SEARCHED = frozenset({".git", ".terraform", _CACHE, ".venv", "node_modules"})
@@ -125,7 +128,7 @@ def _unit_of(copy: Path, directory: Path) -> Path:
             return candidate.resolve()
     # A unit that was reached through a link has a digest of that path. Its copy holds its terragrunt.hcl.
     with suppress(OSError):
-        if holder and (holder / "terragrunt.hcl").read_bytes() == (directory / "terragrunt.hcl").read_bytes():
+        if holder and (holder / UNIT_FILE).read_bytes() == (directory / UNIT_FILE).read_bytes():
             return holder
     raise TfguardError(
         f"{directory} is Terragrunt's copy of a unit that tfguard cannot find, so the unit's .tfguard.hcl cannot be "

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from tfguard.plan.values import value_text
 from tfguard.terraform.backend import backend_in
 from tfguard.terraform.flags import VARIABLES, Flag, Flags
+from tfguard.workdir.repository import CONFIGURATION_SUFFIXES
 from tfguard.wrapper.plan_file import SavedPlan
 from tfguard.wrapper.prompts import ask
 from tfguard.wrapper.run import Run
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from tfguard.hcl.syntax import Block
     from tfguard.plan.model import Plan
 
-_SUFFIXES = (".tf", ".tofu", ".tf.json", ".tofu.json")
 _NEEDED_AGAIN = re.compile(rb'\b(?:ephemeral|const)"?\s*[=:]\s*true|(?<![\w-])encryption"?\s*:?\s*\{')
 
 
@@ -72,7 +72,9 @@ def _as_environment(plan: "Plan", names: Iterable[str]) -> dict[str, str]:
 
 def _needs_values_again(run: Run) -> bool:
     """A glance at the text, so that most runs parse nothing. A remote workspace has variables of its own."""
-    files = (file for file in run.stack.directory.iterdir() if file.name.endswith(_SUFFIXES) and file.is_file())
+    files = (
+        file for file in run.stack.directory.iterdir() if file.name.endswith(CONFIGURATION_SUFFIXES) and file.is_file()
+    )
     if not any(_NEEDED_AGAIN.search(file.read_bytes()) for file in files):
         return False
     return backend_in(run.stack.data_dir).type not in ("cloud", "remote")

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from tfguard.fixes.verify.tree import CONFIGURATION, VARIABLES, Tree, text_of
+from tfguard.fixes.verify.tree import VARIABLES, Tree, text_of
 from tfguard.hcl.reader import Reader
 from tfguard.terraform.backend import backend_in
 from tfguard.terraform.flags import parse_flags
 from tfguard.terraform.process import ask
 from tfguard.terraform.stack import Stack
-from tfguard.workdir.repository import base_folder, relative, repository_root, unit_folder
+from tfguard.workdir.repository import CONFIGURATION_SUFFIXES, base_folder, relative, repository_root, unit_folder
 
 _ASSIGNED = re.compile(r'(?m)^[ \t]{0,4}"?([\w-]+)"?\s*[=:]')
 _BACKEND_FILE = re.compile(r"\.tfbackend$|backend.*\.(hcl|conf|config|tfvars)$")
@@ -87,7 +87,9 @@ class OtherStacks:
         """In the stack's folder and in its subfolders, such as env/prod, but not in those of other configurations."""
         folders = [*self._own.glob("[!.]*/"), *self._own.glob("[!.]*/[!.]*/")]
         listings = {folder: Reader().names(folder) for folder in folders}
-        plain = (folder for folder, names in listings.items() if not any(it.endswith(CONFIGURATION) for it in names))
+        plain = (
+            folder for folder, names in listings.items() if not any(it.endswith(CONFIGURATION_SUFFIXES) for it in names)
+        )
         return [*self._own.glob("*"), *(folder / name for folder in plain for name in listings[folder])]
 
     @cached_property
@@ -116,7 +118,7 @@ class OtherStacks:
             return False
         if file.parent == self._own:
             return not re.search(r"^terraform\.tfvars|\.auto\.tfvars", file.name)
-        return not any(name.endswith(CONFIGURATION) for name in Reader().names(file.parent))
+        return not any(name.endswith(CONFIGURATION_SUFFIXES) for name in Reader().names(file.parent))
 
     @cached_property
     def _workspaces(self) -> list[str]:

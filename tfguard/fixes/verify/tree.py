@@ -7,9 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from tfguard.hcl.reader import Reader
-from tfguard.workdir.repository import folders_below, relative
+from tfguard.workdir.repository import CONFIGURATION_SUFFIXES, UNIT_FILE, folders_below, relative
 
-CONFIGURATION = (".tf", ".tf.json", ".tofu", ".tofu.json")
 VARIABLES = (".tfvars", ".tfvars.json")
 _LOCAL_SOURCE = re.compile(r'\bsource"?\s*[=:]\s*"(\.\.?(?:/[^"]*)?)"')
 _UNIT_SOURCE = re.compile(r'(?m)\bsource\s*=\s*"(.*)"')
@@ -70,16 +69,16 @@ class Tree:
 
     def _read(self, file: Path) -> None:
         folder = file.parent.resolve()
-        if file.name.endswith(CONFIGURATION + VARIABLES) and file.is_symlink():
+        if file.name.endswith(CONFIGURATION_SUFFIXES + VARIABLES) and file.is_symlink():
             self._callers[file.resolve()].add(folder)
-        if file.name.endswith(CONFIGURATION):
+        if file.name.endswith(CONFIGURATION_SUFFIXES):
             text = text_of(file)
             self._configured.setdefault(folder, set()).update(_DECLARED.findall(text))
             if _BACKEND.search(text):
                 self._with_backend.add(folder)
             for source in [*_LOCAL_SOURCE.findall(text), *_VARIABLES_ELSEWHERE.findall(text)]:
                 self._callers[(folder / source).resolve()].add(folder)
-        elif file.name == "terragrunt.hcl":
+        elif file.name == UNIT_FILE:
             self._units[folder] = text_of(file)
             for name in _VARIABLES_ELSEWHERE.findall(self._units[folder]):
                 self._callers[(folder / name).resolve()].add(folder)
@@ -112,7 +111,7 @@ def _names_folder(source: str, unit: Path, module: Path) -> bool:
 
 
 def _was_initialised(folder: Path) -> bool:
-    return any(os.path.exists(folder / name) for name in (".terraform.lock.hcl", "terraform.tfstate", "terragrunt.hcl"))
+    return any(os.path.exists(folder / name) for name in (".terraform.lock.hcl", "terraform.tfstate", UNIT_FILE))
 
 
 def text_of(file: Path) -> str:
