@@ -41,7 +41,7 @@ def diff_of(folder, edits):
     for name, (old, new) in edits.items():
         (folder / name).write_bytes(old)
         files[File(folder / name, old, folder / name)] = new
-    return render_diff(Patch(files, None), folder, lambda file, line: False)
+    return render_diff(Patch(files, None), folder, lambda file, index: False)
 
 
 @pytest.mark.parametrize("old", [SOURCE, SOURCE.replace(b"\n", b"\r\n"), SOURCE.rstrip(), b'only = "canary"\n'])

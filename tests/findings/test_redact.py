@@ -85,7 +85,7 @@ def test_history_and_patches_bring_no_unmarked_credential_to_light(tmp_path):
     commit("Run 2 as Canary2024x")
     project.write({"plan.json": project.plan_json("-var=agent=canary-agent")})
     report = project.tfguard("check", "plan.json").stdout
-    assert f"Run 2 as {HIDDEN}" in report
+    assert "Run 2 as …" in report
     assert "anary" not in report
     project.tfguard("fix", "--plan=plan.json", "--no-verify", "--write", "--keep=random_pet.script")
     written = (tmp_path / "main.tf").read_text()

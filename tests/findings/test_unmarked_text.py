@@ -1,31 +1,10 @@
-"""Secrets that no plan marks any more: in text from history, beside a secret variable, and in a commit's subject."""
+"""Secrets that no plan marks: in a module's outputs, in a commit's subject, and in a value from outside."""
 
 import pytest
 
 from tests.history.repositories import Repository, box, replaced
+from tests.support.stories import pet
 from tfguard.fixes.edit.secret_lines import Exposure
-
-
-@pytest.mark.parametrize(
-    ("line", "hidden"),
-    [
-        ('  admin = "sunflower-gate"', True),
-        ('    command = "sqlcmd -U sa -P Sunflower-Gate"', True),
-        ("    login sunflower", True),
-        ("  size = 2 # was sunflower", True),
-        ('  name = "${sha1(coalesce(var.db_password, "fallback"))}"', True),
-        ('  name = "former-name"', False),
-        ('  name = "${var.environment}-later"', False),
-        ('  source = "./modules/database"', False),
-        ("  subnet = aws_subnet.private.id", False),
-    ],
-)
-def test_a_changed_line_shows_only_words_that_the_file_or_the_plan_has(tmp_path, line, hidden):
-    repo = Repository(tmp_path)
-    repo.write({"main.tf": box('name = "later-name"', 'zone = "fallback"')})
-    review = repo.review(replaced("former-name", "later-name"))
-    [file] = review.configuration.module(()).files
-    assert Exposure(review).shows_secret(file, line.encode()) is hidden
 
 
 def test_text_that_a_module_exports_as_sensitive_is_hidden_where_it_is_written(tmp_path):
@@ -34,9 +13,9 @@ def test_text_that_a_module_exports_as_sensitive_is_hidden_where_it_is_written(t
     repo.write({"main.tf": f'module "m" {{\n  source = "./m"\n{given}\n}}\n'})
     for exported, hidden in ((output, True), (output.replace("true", "false"), False)):
         repo.write({"m/main.tf": 'variable "c" {}\n' + box("name = var.c.n") + exported})
-        review = repo.review(replaced("old", "new", "module.m.acme_box.a"))
+        review = repo.review(replaced("old plum tree", "new", "module.m.acme_box.a"))
         [file] = review.configuration.module(()).files
-        assert Exposure(review).shows_secret(file, given.encode()) is hidden
+        assert Exposure(review).may_show_secret(file, 2) is hidden
 
 
 def test_a_subject_that_quotes_a_secret_may_quote_the_one_before_it(tmp_path):
@@ -46,3 +25,55 @@ def test_a_subject_that_quotes_a_secret_may_quote_the_one_before_it(tmp_path):
     review = repo.review(replaced("old", "new"), variables={"db_password": "Sunflower-New"})
     asked = review.report.findings[0].causes[0].asked
     assert (asked.commit, asked.subject) == (commit, None)
+
+
+@pytest.mark.parametrize(
+    ("subject", "shown"),
+    [
+        ("feat(box): rename former-name for v2.1.0 (#123)", "feat(box): rename former-name for v2.1.0 (#123)"),
+        ("OPS-12: Größe ändern, 名前を変更する", "OPS-12: Größe ändern, 名前を変更する"),
+        ("Rename, and use plum-otter-canyon", "Rename, and use …"),
+        ("Rename (Summer2024!)", "Rename (…)"),
+        ("Rename; the login is now bluehorse", None),
+    ],
+)
+def test_a_subject_shows_only_plain_words_and_those_of_the_report(tmp_path, subject, shown):
+    repo = Repository(tmp_path)
+    repo.commit({"main.tf": box('name = "former-name"')})
+    repo.commit({"main.tf": box('name = "new"')}, subject)
+    assert repo.review(replaced("former-name", "new")).report.findings[0].causes[0].asked.subject == shown
+
+
+RELAYED = 'variable "relay" { default = "none" }\n' + pet("a", "keepers = { relay = upper(var.relay) }")
+
+
+def kept(project):
+    project.tfguard("fix", "--write", "--keep=random_pet.a", check=True)
+    assert project.terraform("plan", "-detailed-exitcode").returncode == 0
+    return project.read("main.tf")
+
+
+def repository_of(project, files):
+    Repository(project.directory).commit({".gitignore": ".terraform*\n*.tfstate*\n*.auto.tfvars\n"} | files)
+    return project.init()
+
+
+def test_a_value_that_a_forgotten_flag_gave_is_not_written_into_the_repository(project):
+    repository_of(project, {"main.tf": RELAYED.replace("upper", "")}).apply("-var=relay=bluehorse")
+    assert "bluehorse" not in kept(project)
+
+
+def test_a_value_from_an_ignored_file_goes_back_only_there(project):
+    repository_of(project, {"main.tf": RELAYED}).write({"a.auto.tfvars": 'relay = "bluehorse"\n'}).apply()
+    project.edit("a.auto.tfvars", "bluehorse", "redmule")
+    assert "bluehorse" not in kept(project).lower()
+
+    project.write({"main.tf": RELAYED.replace("upper", "")}).apply().edit("a.auto.tfvars", "redmule", "greygoat")
+    assert "redmule" not in kept(project)
+    assert "redmule" in project.read("a.auto.tfvars")
+
+
+def test_a_value_that_the_repository_had_is_put_back(project):
+    main = RELAYED.replace("upper", "").replace("none", "bluehorse")
+    repository_of(project, {"main.tf": main}).apply().edit("main.tf", "bluehorse", "redmule")
+    assert kept(project) == main

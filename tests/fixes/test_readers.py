@@ -1,5 +1,7 @@
 """What reads a piece of text: inside the configuration, and in other stacks."""
 
+import json
+
 import pytest
 
 from tfguard.fixes.remedies.list_order import old_order
@@ -94,6 +96,31 @@ def test_who_pairs_the_instances_with_another_list(tmp_path, other):
     assert [reader.names for reader in found] == ([("with",)] if other else [])
 
 
+@pytest.mark.parametrize(
+    ("value", "in_order"),
+    [
+        ("local.ids", True),
+        ('join(",", a.many[*].id)', True),
+        ('toset([join(",", local.ids)])', True),
+        ("[for it in a.many : it.id]", True),
+        ("{ for zone in var.zones : zone => local.ids }", True),
+        ("{ for it in a.many : it.name => it.id }", False),
+        ('join(",", sort(local.ids))', False),
+        ("toset(concat(local.ids, var.more))", False),
+        ("length(local.ids)", False),
+    ],
+)
+def test_who_lists_the_instances_in_their_order(tmp_path, value, in_order):
+    write(tmp_path, {"main.tf": f'locals {{ ids = a.many[*].id }}\noutput "o" {{ value = {value} }}\n'})
+    references = References(Configuration(None, tmp_path, tmp_path / ".terraform", "terraform"))
+    assert bool(references.readers_in_order(parse_address("a.many[1]"))) == in_order
+
+
+def others_reading(stack, file):
+    configuration = Configuration(None, stack.directory, stack.data_dir, "terraform")
+    return OtherStacks(stack, configuration, may_ask=False).reading(file)
+
+
 CALL = 'module "m" { source = "../modules/m" }'
 SIZED = 'variable "size" {}'
 STATE = '{"resources": [{"instances": []}]}'
@@ -125,7 +152,11 @@ STATE = '{"resources": [{"instances": []}]}'
             "dev/own.tfvars",
             (),
         ),
-        ({"prod/a.tf": 'terraform {\n backend "s3" {}\n}', "dev/a.tf": "-> ../prod/a.tf"}, "prod/a.tf", ("prod",)),
+        (
+            {"prod/a.tf": 'terraform {\n backend "s3" { key = "a" }\n}', "dev/a.tf": "-> ../prod/a.tf"},
+            "prod/a.tf",
+            ("prod",),
+        ),
         ({"vars/all.tfvars": "size = 1", "prod/main.tf": SIZED, "dns/main.tf": ""}, "vars/all.tfvars", ("prod",)),
         (
             {"vars/dev.tfvars": "size = 1", "vars/prod.tfvars": "size = 2", "prod/a.tf": SIZED, "dev-db/a.tf": SIZED},
@@ -167,7 +198,7 @@ def test_the_others_who_read_a_file(tmp_path, files, edited, others):
     )
     folder = tmp_path / "dev"
     stack = Stack(folder, (), "default", folder / ".terraform", (folder / "own.tfvars",), "terraform")
-    assert OtherStacks(stack, may_ask=False).reading(tmp_path / edited) == others
+    assert others_reading(stack, tmp_path / edited) == others
 
 
 @pytest.mark.parametrize(
@@ -184,13 +215,13 @@ def test_a_second_variable_file_is_shared_unless_it_goes_with_the_first(tmp_path
     )
     given = (tmp_path / "env/prod.tfvars", tmp_path / second)
     stack = Stack(tmp_path, (), "default", tmp_path / ".terraform", given, "terraform")
-    assert OtherStacks(stack, may_ask=False).reading(tmp_path / second) == others
+    assert others_reading(stack, tmp_path / second) == others
 
 
 def test_a_state_file_beside_the_one_that_a_flag_names_is_another_run(tmp_path):
     write(tmp_path, {"main.tf": "", "dev.tfstate": STATE, "prod.tfstate": STATE})
     stack = Stack(tmp_path, ("-state=dev.tfstate",), "default", tmp_path / ".terraform", (), "terraform")
-    assert OtherStacks(stack, may_ask=False).reading(tmp_path / "main.tf") == ("runs with prod.tfstate",)
+    assert others_reading(stack, tmp_path / "main.tf") == ("runs with prod.tfstate",)
 
 
 @pytest.mark.parametrize(
@@ -211,3 +242,41 @@ def test_the_old_order_with_new_items_last(stored, listed, restored):
     }
     order = old_order(shifts, len(listed))
     assert (order and "".join(listed[index] for index in order)) == restored
+
+
+def backend(*lines, type="s3"):
+    return {"dev/backend.tf": f'terraform {{\n backend "{type}" {{\n' + "".join(f"{it}\n" for it in lines) + "}\n}\n"}
+
+
+def initialised(**settings):
+    return {"dev/.terraform/terraform.tfstate": json.dumps({"backend": {"type": "s3", "config": settings}})}
+
+
+WHOLE = backend('bucket = "b"', 'key = "dev"')
+BY_FLAGS = ("any run that gives the backend other settings",)
+
+
+@pytest.mark.parametrize(
+    ("files", "flags", "others"),
+    [
+        (WHOLE | initialised(bucket="b", key="dev"), (), ()),
+        (WHOLE | initialised(bucket="b", key="prod"), (), BY_FLAGS),
+        (backend('key = "app"') | initialised(bucket="dev", key="app"), (), BY_FLAGS),
+        (backend('bucket = "b"'), (), BY_FLAGS),
+        (backend(type="local"), (), BY_FLAGS),
+        (backend(type="http"), (), BY_FLAGS),
+        (backend('key = "${var.stage}.tfstate"'), (), BY_FLAGS),
+        ({"dev/a.tf.json": '{"terraform": {"backend": {"s3": {"bucket": "b"}}}}'}, (), BY_FLAGS),
+        ({"dev/a.tf.json": '{"terraform": {"cloud": {"workspaces": {"name": "dev"}}}}'}, (), ()),
+        (backend() | initialised(key="dev") | {"dev/s3.tfbackend": 'key = "dev"'}, (), ()),
+        (backend() | initialised(bucket="b", key="dev") | {"dev/s3.tfbackend": 'bucket = "b"'}, (), BY_FLAGS),
+        (WHOLE | {"Makefile": 'cd dev && terraform init -backend-config="key=$(ENV)"'}, (), ("a run in Makefile",)),
+        (WHOLE | {"Makefile": 'cd dns && terraform init -backend-config="key=$(ENV)"'}, (), ()),
+        ({"dev/run.sh": "terraform apply -state=../states/$1.tfstate"}, (), ("a run in dev/run.sh",)),
+        ({}, ("-state=../states/dev/terraform.tfstate",), ("any run with another -state",)),
+    ],
+)
+def test_a_folder_whose_state_is_chosen_by_flags_has_other_runs(tmp_path, files, flags, others):
+    write(tmp_path, {".git/HEAD": "", "dev/main.tf": ""} | files)
+    stack = Stack(tmp_path / "dev", flags, "default", tmp_path / "dev/.terraform", (), "terraform")
+    assert others_reading(stack, tmp_path / "dev/main.tf") == others

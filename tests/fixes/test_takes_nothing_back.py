@@ -80,6 +80,37 @@ def test_each_instance_keeps_the_partner_and_the_empty_value_that_the_user_gave_
     assert list(inputs.values()) == ["z", "", ["z", 9], ["a", 1], ["b", 2]]
 
 
+@pytest.mark.parametrize("options", [(), ("--keep=*",)])
+def test_whatever_lists_the_instances_keeps_the_new_order(tmp_path, options):
+    pets = 'locals {\n names = ["a", "b"]\n}\n' + pet(
+        "a", "count = length(local.names)", "prefix = local.names[count.index]"
+    )
+    readers_of_order = [
+        'join(",", random_pet.a[*].prefix)',
+        'join(",", [for it in random_pet.a : substr(it.id, 0, 1)])',
+    ]
+    stories = {
+        f"case{number}": Story(pets + READERS[0] % value, {'"a", "b"]': '"b", "a"]'}, None)
+        for number, value in enumerate(readers_of_order)
+    }
+    project = staged(tmp_path / "stack", stories)
+    names = {values["id"] for address, values in project.state().items() if "random_pet" in address}
+    project.tfguard("fix", "--write", *options, check=True)
+    assert [stored["value"] for stored in readers(project.apply()).values()] == ["b,a", "b,a"]
+    assert names <= {values["id"] for values in project.state().values()}
+
+
+def test_the_old_order_is_refused_or_named_where_no_keys_can_be_given(project):
+    pets = pet("a", "count = 2", "prefix = local.names[count.index]")
+    output = 'output "order" { value = random_pet.a[*].prefix }\n'
+    project.write({"main.tf": f'locals {{ names = ["a", "b"] }}\n{pets}{output}'}).init().apply()
+    project.edit("main.tf", '"a", "b"]', '"b", "a"]')
+    assert project.tfguard("fix").stdout == ""
+    result = project.tfguard("fix", "--keep=random_pet.a[*]", check=True)
+    assert "also the order of the instances for output.order" in " ".join(result.stderr.split())
+    assert "may hide or undo a real change" in result.stdout
+
+
 def test_text_that_is_read_outside_a_target_is_left_alone(tmp_path):
     text = SOURCES[0][0] + pet("feared", "prefix = local.team") + READERS[0] % "local.team"
     project = staged(tmp_path / "stack", {"one": Story(text, {"Core": "core"}, None)})

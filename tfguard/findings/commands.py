@@ -12,6 +12,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tfguard.findings.printed import IDENTIFYING
+from tfguard.findings.public_text import LONGEST_LABEL, STAGES
 from tfguard.plan.credentials import document_in, is_suspect_name, looks_generated
 from tfguard.plan.model import Change, Plan
 from tfguard.plan.secrets import Secrets, secrets_of
@@ -27,8 +29,6 @@ if TYPE_CHECKING:
 
 _NOT_REPEATED = SELECTING | MODES | {"state", "state-out"}
 _NO_PART_OF_A_PLAN = {"no-color", "compact-warnings", "concise", "input", "lock", "lock-timeout", "state-out", "backup"}
-_STAGES = {"development", "test", "stage", "staging", "preprod", "prod", "production", "sandbox", "true", "false"}
-_LONGEST_LABEL = len("dev")
 
 
 class OwnCommands(Struct, frozen=True):
@@ -144,7 +144,7 @@ class Commands:
 
     def _is_plain(self, plan: Plan, text: str) -> bool:
         """Whether it is a label such as `prod`, or Terraform's plan prints it, in a name or the like."""
-        if len(text) <= _LONGEST_LABEL or text in _STAGES:
+        if len(text) <= LONGEST_LABEL or text in STAGES or text in ("true", "false"):
             return True
         if looks_generated(text):
             return False
@@ -165,7 +165,7 @@ class Commands:
 def _is_printed(change: Change, path: AttributePath) -> bool:
     """Of an object that changes, Terraform prints what differs, and its name, ID and tags."""
     differs = not equal(at(change.before, path), at(change.after, path))
-    return differs or (change.actions != ("no-op",) and path[0] in ("id", "name", "tags"))
+    return differs or (change.actions != ("no-op",) and path[0] in IDENTIFYING)
 
 
 def start_in(directory: Path, program: str) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from tfguard.findings.excerpt import GAP, Excerpt
 from tfguard.findings.finding import Finding, ShownAsked, ShownCause, ShownRemedy
 from tfguard.findings.locations import Places
 from tfguard.findings.plan_patch import Operation, PlanPatcher
+from tfguard.findings.public_text import PublicText
 from tfguard.gate.decision import Decision
 from tfguard.judge.allowed_remedies import allowed_remedies
 from tfguard.judge.assessment import UNASKED, Asked, Assessment, Cause
@@ -150,20 +151,21 @@ class Redactor:
             sensitive=view.secret,
             origin=start[0] if start else None,
             origin_location=self._places.of_span(start[1]) if start else None,
-            asked=self._shown_asked(cause.asked, view) if cause.asked else None,
+            asked=self._shown_asked(assessment.change, cause.asked, view) if cause.asked else None,
             mistake=self._secrets.scrub(cause.mistake) or None,
         )
 
-    def _shown_asked(self, asked: Asked, view: _View) -> ShownAsked:
+    def _shown_asked(self, change: Change, asked: Asked, view: _View) -> ShownAsked:
         scrub = self._secrets.scrub
         location = self._places.of_line(asked.file, asked.line or 1) if asked.file else None
-        return ShownAsked(scrub(asked.because), asked.commit, self._shown_subject(asked.subject, view), location)
+        names = [change.address, asked.because, path_text(view.path)]
+        return ShownAsked(scrub(asked.because), asked.commit, self._shown_subject(asked.subject, view, names), location)
 
-    def _shown_subject(self, subject: str | None, view: _View) -> str | None:
+    def _shown_subject(self, subject: str | None, view: _View, names: list[str]) -> str | None:
         """The commit that changed a secret may quote an earlier one, which no plan knows."""
-        if not subject or view.secret or self._secrets.copied_into(subject):
+        if not subject or view.secret or self._secrets.within(subject):
             return None
-        return Secrets(view.unshown(suspects_in(subject))).scrub(self._secrets.scrub(subject))
+        return PublicText([*names, view.stored or "", view.planned or ""]).of_prose(subject)
 
     def _shown_remedy(self, remedy: Remedy, view: _View) -> ShownRemedy:
         words = remedy.command

@@ -56,12 +56,14 @@ class PatchReport(Struct, frozen=True):
     patch: Patch
     base: Path
     diff: bytes | None
-    """None if it would show a secret."""
+    """None if it may show a secret."""
     edits: tuple[ShownEdit, ...]
     kept: int
     """How many objects it saves from removal, followers included."""
     unpatched: tuple[Unpatched, ...]
     verified: bool
+    aligned: bool
+    """False if the lines next to an edit are left out of line, since the diff may not show them."""
 
 
 _WHY_NOT = {
@@ -69,7 +71,10 @@ _WHY_NOT = {
     "requested": "it follows a replacement that was asked for",
     "unproven": "it may be a real change, and no edit would settle that without hiding it",
 }
-WITHHELD = "its patch would show a secret that stands next to the edit; `tfguard fix --write` makes the edit unseen"
+WITHHELD = (
+    "its diff would show text that Terraform's plan does not print, which may be a secret; "
+    "with --write, tfguard makes the edit and does not show it"
+)
 
 
 def find_patch(
@@ -81,7 +86,7 @@ def find_patch(
     automatic: bool = False,
     harden: bool = False,
 ) -> PatchReport:
-    """Without a planner nothing is verified. Unless `writing`, an edit is left out if its diff would show a secret."""
+    """Without a planner nothing is verified. Unless `writing`, an edit is left out if its diff may show a secret."""
     named = objects_to_keep(review, keep) if keep else None
     search = Search(review, planner, named, automatic=automatic)
     search.verify()
@@ -89,7 +94,7 @@ def find_patch(
         search.hardening = list(hardening(review, _saved(review, search)))
         if search.hardening:
             search.verify()
-    patch, diff = _showable(review, search, writing)
+    patch, diff, aligned = _showable(review, search, writing)
 
     saved, base = _saved(review, search), patch_base(patch, base_folder(review.directory))
     findings = {item.assessment.change: item.finding for item in review.judged}
@@ -109,21 +114,28 @@ def find_patch(
         if change.deposed or state_address(change) not in saved
     )
     edits = tuple(_shown_edits(review, search, base))
-    return PatchReport(patch, base, diff, edits, len(at_stake) - len(unpatched), unpatched, planner is not None)
+    kept = len(at_stake) - len(unpatched)
+    return PatchReport(patch, base, diff, edits, kept, unpatched, planner is not None, aligned)
 
 
-def _showable(review: Review, search: Search, writing: bool) -> tuple[Patch, bytes | None]:
+def _showable(review: Review, search: Search, writing: bool) -> tuple[Patch, bytes | None, bool]:
+    """The patch, its diff, and whether it is aligned."""
     exposure = Exposure(review)
 
     def diff_of(patch: Patch) -> bytes | None:
-        return render_diff(patch, patch_base(patch, base_folder(review.directory)), exposure.shows_secret)
+        return render_diff(patch, patch_base(patch, base_folder(review.directory)), exposure.may_show_secret)
 
-    while (diff := diff_of(patch := patch_of(review, search.operations))) is None and not writing:
+    while True:
+        patch = patch_of(review, search.operations)
+        if (diff := diff_of(patch)) is not None or writing:
+            return patch, diff, True
+        patch = patch_of(review, search.operations, aligned=False)
+        if (diff := diff_of(patch)) is not None:
+            return patch, diff, False
         edits = {choice.current.operations for choice in search.chosen}
-        showing = {edit for edit in edits if diff_of(patch_of(review, edit)) is None} or edits
+        showing = {edit for edit in edits if diff_of(patch_of(review, edit, aligned=False)) is None} or edits
         search.withdraw([choice for choice in search.chosen if choice.current.operations in showing], WITHHELD)
         search.verify()
-    return patch, diff
 
 
 def _saved(review: Review, search: Search) -> set[str]:

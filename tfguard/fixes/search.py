@@ -52,7 +52,7 @@ class Search:
         self._planner = planner
         self._kept = {state_address(item.change) for item in kept or ()}
         self._intents = Intents(baseline, kept or (), verifying=planner is not None)
-        other_stacks = OtherStacks(baseline.stack, may_ask=planner is not None)
+        other_stacks = OtherStacks(baseline.stack, baseline.configuration, may_ask=planner is not None)
         self.screening = Screening(self._intents, other_stacks, automatic=automatic)
         self._comparison = BothWays(baseline.plan)
         self._has_control = False

@@ -28,6 +28,12 @@ _TOKEN = re.compile(rb'"(?:[^"\\]|\\.)*"|[\[\]{}]|[^\s\[\]{},:]+')
 _LABELS = {"resource": 2, "data": 2, "ephemeral": 2, "module": 1, "variable": 1, "output": 1, "provider": 1}
 _TOP = _LABELS | {"locals": 0, "moved": 0, "import": 0, "removed": 0, "terraform": 0, "check": 1}
 _NESTED = {"lifecycle": 0, "dynamic": 1, "content": 0, "provisioner": 1, "connection": 0}
+_NESTED_IN: dict[str, dict[str, int]] = {
+    "locals": {},
+    "terraform": {"backend": 1, "cloud": 0},
+    "backend": {"workspaces": 0},
+    "cloud": {"workspaces": 0},
+}
 _REFERENCE_LISTS = {"depends_on", "ignore_changes", "replace_triggered_by", "from", "to"}
 
 
@@ -84,7 +90,7 @@ def _blocks(type: str, labels: tuple[str, ...], missing: int, key: Expr, node: E
             yield from _blocks(type, (*labels, constant_of(label)), missing - 1, label, item)
     elif isinstance(node, Object) and key.span and node.span:
         span = Span(key.span.file, key.span.start, node.span.end)
-        yield Block(type, labels, span, node.span, partial(_body, node, {} if type == "locals" else _NESTED, type=type))
+        yield Block(type, labels, span, node.span, partial(_body, node, _NESTED_IN.get(type, _NESTED), type=type))
 
 
 def _reading(block_type: str, name: str) -> Callable[[Expr], Expr]:

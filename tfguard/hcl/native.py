@@ -70,6 +70,19 @@ def tokens(data: bytes) -> Iterator[tuple[str, int, int]]:
             yield node.type, node.start_byte, node.end_byte
 
 
+def leaves(data: bytes) -> Iterator[tuple[str, int, int]]:
+    """As `tokens`, but also those inside strings. A block's quoted label is of the kind `label`."""
+    stack = [_tree(data)]
+    while stack:
+        node = stack.pop()
+        if node.type == "string_lit" and node.parent and node.parent.type == "block":
+            yield "label", node.start_byte, node.end_byte
+        elif node.child_count and node.type not in ("template_literal", "numeric_lit", "ERROR"):
+            stack += reversed(node.children)
+        else:
+            yield node.type, node.start_byte, node.end_byte
+
+
 def parse_expression(text: str, file: File | None = None, offset: int = 0) -> Expr:
     """With a file, the text stands in it at the offset, and spans point there."""
     data = f"x = {text}\n".encode(errors="replace")

@@ -10,7 +10,7 @@ from tfguard.hcl.syntax import File
 from tfguard.plan.values import Value, equal, is_known
 from tfguard.terraform.stack import Stack
 from tfguard.trace.tracer import Tracer
-from tfguard.workdir.repository import base_folder
+from tfguard.workdir.repository import CONFIGURATION_SUFFIXES, base_folder
 
 _MOST_FOLDERS = 300
 _MOST_FILES = 60
@@ -60,7 +60,7 @@ class VariableFiles:
                 below[:] = sorted(name for name in below if not name.startswith("."))
                 own = Path(folder) == self._directory
                 # A file beside another configuration is that one's.
-                if own or not any(name.endswith((".tf", ".tofu")) for name in names):
+                if own or not any(name.endswith(CONFIGURATION_SUFFIXES) for name in names):
                     yield from (Path(folder, name) for name in sorted(names) if _needs_flag(name, own))
 
     def _read(self, path: Path) -> dict[str, Value]:

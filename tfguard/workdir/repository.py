@@ -15,6 +15,7 @@ from pathlib import Path
 from tfguard.errors import TfguardError
 
 CONFIGURATION_SUFFIXES = (".tf", ".tf.json", ".tofu", ".tofu.json")
+VARIABLE_SUFFIXES = (".tfvars", ".tfvars.json")
 UNIT_FILE = "terragrunt.hcl"
 
 _CACHE = ".terragrunt-cache"

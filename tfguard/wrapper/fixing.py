@@ -41,7 +41,7 @@ def fix_and_write(stack: Stack, review: Review, *, automatic: bool, keep: Sequen
 def show_diff(result: PatchReport) -> None:
     terminal = terminal_of(sys.stderr)
     if result.diff is None:
-        say("The diff is not shown: a secret stands next to the edit.")
+        say("The diff is not shown: it has text that Terraform's plan does not print, which may be a secret.")
         return
     styles = {"+": "green", "-": "red", "@": "cyan"}
     lines = result.diff.decode(errors="replace").replace("\r\n", "\n").replace("\t", "    ").split("\n")
@@ -92,7 +92,8 @@ def _conclusion(result: PatchReport, written: bool) -> str:
     proof = f"Verified by a new plan: {keeps}" if result.verified else f"UNVERIFIED: no plan has shown that {keeps}"
     names = sorted(relative(file.home, result.base) for file in result.patch.edited if file.home)
     wrote = [f"Wrote {', '.join(names)}."] if written else []
-    return " ".join([proof, *cautions(result), *blocked, *wrote])
+    crooked = [] if result.aligned else ["Run `fmt` after you apply it, to align the lines next to the edit."]
+    return " ".join([proof, *cautions(result), *crooked, *blocked, *wrote])
 
 
 def cautions(result: PatchReport) -> Iterator[str]:

@@ -7,6 +7,7 @@ locals and the values of variables never are.
 import re
 from collections.abc import Iterator
 
+from tfguard.findings.public_text import holds_anything
 from tfguard.hcl.native import parse_native
 from tfguard.hcl.syntax import Body, File, Span
 
@@ -14,7 +15,6 @@ _BRACKETS = re.compile(rb"[\s{}\[\](),]*")
 _HEADER = re.compile(rb'\s*[\w-]+(?:[ \t]+"?[\w-]+"?)*[ \t]*\{\s*')
 _WITHOUT_TEXT = re.compile(rb'\s*[\w-]+[ \t]*=(?!.*\b\d{4})[^"#/<]*')
 _ONE_WORD = re.compile(rb'\s*[\w-]+[ \t]*=[ \t]*(?:"[\w./${}-]*"|\d+)\s*')
-_HOLDS_ANYTHING = re.compile(r"(?:^|_)(?:body|content|data|input|key|replace|text|value)(?:_base64)?$")
 
 
 def context_lines(file: File) -> set[int]:
@@ -35,7 +35,7 @@ def _forms(body: Body, of_resource: bool) -> Iterator[tuple[Span | None, re.Patt
     for name, attribute in body.attributes.items():
         yield attribute.span, _WITHOUT_TEXT
         # A provider knows what its arguments are for and marks the secret ones. These lines tie a hunk to its place.
-        if of_resource and not _HOLDS_ANYTHING.search(name):
+        if of_resource and not holds_anything(name):
             yield attribute.span, _ONE_WORD
     for block in body.blocks:
         yield block.span, _HEADER

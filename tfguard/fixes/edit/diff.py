@@ -16,7 +16,8 @@ from tfguard.fixes.edit.patch import Patch
 from tfguard.hcl.syntax import File
 from tfguard.workdir.repository import relative
 
-Secret = Callable[[File, bytes], bool]
+Secret = Callable[[File, int], bool]
+"""Whether a line of a file, counted from 0, may show a secret."""
 
 _CONTEXT = 3
 _NOT_SHOWN = b"\n\\ The next line is not shown.\n"
@@ -38,7 +39,7 @@ def patch_base(patch: Patch, base: Path) -> Path:
 
 
 def render_diff(patch: Patch, base: Path, shows_secret: Secret) -> bytes | None:
-    """None if a line that is removed or added would show a secret."""
+    """None if a line that is removed or added may show a secret."""
     parts = []
     for name, file in sorted((relative(file.home, base), file) for file in patch.edited if file.home):
         lines = _safe_hunks(file, patch.edited[file], shows_secret)
@@ -59,7 +60,7 @@ def _safe_hunks(file: File, edited: bytes, shows_secret: Secret) -> list[bytes] 
     allowed = context_lines(file)
 
     def context(positions: Iterable[int]) -> list[bytes]:
-        shown = takewhile(lambda index: index in allowed and not shows_secret(file, old[index]), positions)
+        shown = takewhile(lambda index: index in allowed and not shows_secret(file, index), positions)
         return [b" " + old[index] for index in shown]
 
     outermost = [index for index, line in enumerate(old) if line[:1].isalpha()]
@@ -69,16 +70,20 @@ def _safe_hunks(file: File, edited: bytes, shows_secret: Secret) -> list[bytes] 
         above = outermost[: bisect_right(outermost, hunk.old)][-1:]
         return b"".join(context(index for index in above if index < hunk.old)).rstrip()
 
-    hunks = _hunks(old, new, context)
-    if any(shows_secret(file, line[1:]) for hunk in hunks for line in hunk.lines):
-        return None
+    edits = [positions for tag, *positions in difflib.SequenceMatcher(None, old, new).get_opcodes() if tag != "equal"]
+    patched = File(file.path, edited, file.home)
+    for start, end, new_start, new_end in edits:
+        removed = (shows_secret(file, index) for index in range(start, end))
+        if any(removed) or any(shows_secret(patched, index) for index in range(new_start, new_end)):
+            return None
+    hunks = _hunks(old, new, edits, context)
     return [line for hunk in hunks for line in _written(hunk, heading(hunk), len(old))]
 
 
-def _hunks(old: list[bytes], new: list[bytes], context: Callable[[Iterable[int]], list[bytes]]) -> list[_Hunk]:
+def _hunks(
+    old: list[bytes], new: list[bytes], edits: list[list[int]], context: Callable[[Iterable[int]], list[bytes]]
+) -> list[_Hunk]:
     """`context` gives the old lines at some positions, up to the first that must not be shown."""
-    opcodes = difflib.SequenceMatcher(None, old, new).get_opcodes()
-    edits = [positions for tag, *positions in opcodes if tag != "equal"]
     hunks: list[_Hunk] = []
     shown = 0
     for number, (start, end, new_start, new_end) in enumerate(edits):

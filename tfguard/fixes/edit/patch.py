@@ -34,11 +34,11 @@ class Patch(Struct, frozen=True):
         write_all({home: self.edited[file] for home, file in homes.items()}, expected)
 
 
-def patch_of(review: Review, operations: Iterable[Operation]) -> Patch:
+def patch_of(review: Review, operations: Iterable[Operation], *, aligned: bool = True) -> Patch:
     operations = list(dict.fromkeys(operations))
     entries = [(item.address, item.entry) for item in operations if isinstance(item, IgnoreInSettings)]
     if not entries:
-        return Patch(apply_operations(operations), None)
+        return Patch(apply_operations(operations, aligned=aligned), None)
     by_address = defaultdict(list)
     for address, entry in entries:
         by_address[address].append(entry)
@@ -51,4 +51,4 @@ def patch_of(review: Review, operations: Iterable[Operation]) -> Patch:
         for address, listed in by_address.items()
     )
     overrides = overrides_for(review.configuration, [*entries_of(review.settings), *entries])
-    return Patch(apply_operations([*operations, AddBlock(file, len(file.data), text)]), overrides)
+    return Patch(apply_operations([*operations, AddBlock(file, len(file.data), text)], aligned=aligned), overrides)

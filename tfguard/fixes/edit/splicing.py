@@ -24,7 +24,7 @@ from tfguard.hcl.syntax import Attribute, Block, Expr, File, Span
 Kind = TypeVar("Kind", bound=Operation)
 
 
-def apply_operations(operations: Iterable[Operation]) -> dict[File, bytes]:
+def apply_operations(operations: Iterable[Operation], *, aligned: bool = True) -> dict[File, bytes]:
     """Operations that overlap must have been weeded out: see `overlapping`."""
     files: dict[Path, File] = {}
     splices: dict[Path, list[Splice]] = defaultdict(list)
@@ -32,7 +32,8 @@ def apply_operations(operations: Iterable[Operation]) -> dict[File, bytes]:
         key = splice.span.file.home or splice.span.file.path
         files.setdefault(key, splice.span.file)
         splices[key].append(splice)
-    return {file: _splice(file, splices[key]) for key, file in files.items()}
+    edited = {file: _splice(file, splices[key]) for key, file in files.items()}
+    return {file: realign(file.data, data) if aligned and not file.is_json else data for file, data in edited.items()}
 
 
 def overlapping(operations: Iterable[Operation]) -> set[Operation]:
@@ -119,6 +120,4 @@ def _splice(file: File, splices: list[Splice]) -> bytes:
         pieces += [data[position:start], text]
         position = max(position, splice.span.end)
     edited = b"".join([*pieces, data[position:]])
-    if not data:
-        return realign(data, edited.lstrip())
-    return edited if file.is_json else realign(data, edited)
+    return edited if data else edited.lstrip()

@@ -13,6 +13,7 @@ from tfguard.hcl.modules import Module, calls_of
 from tfguard.hcl.plan_summary import Identity
 from tfguard.hcl.syntax import Access, Block, Expr, Splat, constant, traversal
 from tfguard.plan.address import Address, ModulePath, key_text
+from tfguard.plan.credentials import is_secret_name, is_suspect_name, looks_generated
 from tfguard.plan.secrets import Secrets
 from tfguard.plan.values import IDENTIFIER, Value
 from tfguard.trace.tracer import Tracer
@@ -128,13 +129,17 @@ class Rekeyer:
         lists = [self._items(slot, items) for slot in slots]
         first = next((item for listed in lists for item in listed), None)
         names = [name for name in first if IDENTIFIER.fullmatch(name)] if isinstance(first, dict) else []
-        for field in (None, *sorted(names, key=lambda name: (name != "name", not re.search("name|id|key", name)))):
+        names = [name for name in names if not (is_secret_name(name) or is_suspect_name(name))]
+        for field in (None, *sorted(names, key=lambda name: (name != "name", not re.search("name|id", name)))):
             keys = [[_key(item, field) for item in listed] for listed in lists]
-            if first and all(
-                None not in some and len(set(some)) == len(some) and not self._secrets.within(some) for some in keys
-            ):
+            if first and all(map(self._can_be_keys, keys)):
                 return _Keying(block, items, condition, field)
         return None
+
+    def _can_be_keys(self, keys: list[str | None]) -> bool:
+        """A key stands in the moved blocks, and in every later plan."""
+        distinct = None not in keys and len(set(keys)) == len(keys)
+        return distinct and not self._secrets.within(keys) and not any(map(looks_generated, filter(None, keys)))
 
     def _counted(self, calls: tuple[str, ...], block: Block | None) -> tuple[Expr | None, Expr | None]:
         """From `length(LIST)` or `CONDITION ? length(LIST) : 0`. A counted resource stands for its own list."""

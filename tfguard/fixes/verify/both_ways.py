@@ -34,6 +34,8 @@ class Intent(Struct, frozen=True):
     """The blocks that get create_before_destroy."""
     taken_back: Set[str] = frozenset()
     """The other objects that it says are no longer destroyed, or no longer created."""
+    ordered: Mapping[str, Set[Names]] = {}
+    """For each follower, the arguments that list instances which trade indexes, in an order that must stay."""
     is_respelling: Callable[[Change, AttributePath], bool] = lambda change, path: False
     """Whether a change that the user's plan has at a path is proven to mean nothing."""
 
@@ -137,7 +139,7 @@ class BothWays:
             return block in intent.followers
         if bytes(change.change.after) == bytes(wish.change.after) and change.after == wish.after:
             return True
-        values = _Values(claimed, intent.edited.get(block, frozenset()), block in intent.followers, saved)
+        values = _Values.of(block, intent, claimed, saved)
         wished = _steady(wish.after, self._second.current.get(wish.address, wish).after)
         differing = values.differences(change.before, wished, change.after)
         return all(_only_keeps_a_spelling(change, wish, path, intent) for path in differing)
@@ -146,7 +148,7 @@ class BothWays:
         planned = self._baseline.document.output_changes or {}
         for name in planned | (trial.document.output_changes or {}):
             block = f"output.{name}"
-            values = _Values(frozenset(), intent.edited.get(block, frozenset()), block in intent.followers, False)
+            values = _Values.of(block, intent, frozenset(), saved=False)
             # The copy's state has this plan's outputs already, so only the first plan knows the stored one.
             first = (self._second.document.output_changes or {}).get(name)
             stored = decode(first.before) if first else None
@@ -164,9 +166,15 @@ class _Values(NamedTuple):
 
     claimed: Set[AttributePath]
     edited: Set[Names]
+    ordered: Set[Names]
     follows: bool
     saved: bool
     """The user's plan removes the object, and so describes a new one; the patched plan keeps it."""
+
+    @classmethod
+    def of(cls, block: str, intent: Intent, claimed: Set[AttributePath], saved: bool) -> "_Values":
+        edited, ordered = (names.get(block, frozenset()) for names in (intent.edited, intent.ordered))
+        return cls(claimed, edited, ordered, block in intent.followers, saved)
 
     def differences(
         self, stored: Value, wished: Value, planned: Value, path: AttributePath = ()
@@ -175,7 +183,9 @@ class _Values(NamedTuple):
         if equal(wished, planned) or (wished is UNKNOWN and planned is UNKNOWN):
             return
         names = names_of(path)
-        if any(is_inside(path, outer) for outer in self.claimed):
+        if any(is_inside(names, outer) for outer in self.ordered):
+            allowed = _made_of(planned, [wished])
+        elif any(is_inside(path, outer) for outer in self.claimed):
             allowed = _made_of(planned, [stored, wished])
         elif steps := self._steps(wished, planned, path):
             for step in steps:
@@ -204,8 +214,8 @@ class _Values(NamedTuple):
         if isinstance(wished, dict) and isinstance(planned, dict):
             return list(wished | planned)
         if isinstance(wished, list) and isinstance(planned, list) and len(wished) == len(planned):
-            names = names_of(path)
-            if any(is_inside(inner, path) for inner in self.claimed) or any(overlap(names, it) for it in self.edited):
+            watched = any(overlap(names_of(path), names) for names in (*self.edited, *self.ordered))
+            if watched or any(is_inside(inner, path) for inner in self.claimed):
                 return list(range(len(planned)))
         return []
 

@@ -23,7 +23,7 @@ from tfguard.hcl.native import parse_expression
 from tfguard.hcl.syntax import traversal
 from tfguard.judge.assessment import UNASKED, Assessment
 from tfguard.judge.causes.comparison import same_value
-from tfguard.plan.address import parse_address
+from tfguard.plan.address import Address, parse_address
 from tfguard.plan.model import Change, decode
 from tfguard.plan.values import AttributePath, Value, at, equal, is_known, leaves
 from tfguard.policy import Verdict
@@ -45,11 +45,13 @@ class Intents:
         self._unseen: dict[Reader, list[str]] = {}
         self._changing: dict[Reader, bool] = {}
         self._in_step: dict[str, list[Reader]] = {}
+        self._in_order: dict[Address, set[Reader]] = {}
 
     def of(self, choices: Iterable[Choice]) -> Intent:
         choices = list(choices)
         claimed = defaultdict(set, {address: set(paths) for address, paths in self._claimed.items()})
         edited: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+        ordered: dict[str, set[tuple[str, ...]]] = defaultdict(set)
         reindexed, created_first, followers = set[str](), set[str](), set(self._followers)
         for choice in choices:
             candidate = choice.current
@@ -57,6 +59,9 @@ class Intents:
                 created_first.add(choice.address)
                 continue
             claimed[choice.address].update(filter(None, (choice.forcing, *candidate.paths)))
+            if candidate.reorders and choice.address not in self._kept:
+                for reader in self.readers_of_positions(choice):
+                    ordered[reader.block].add(reader.names)
             regaining = self._regaining(candidate)
             for reader in self.readers(choice):
                 if reader.block in regaining:
@@ -70,6 +75,7 @@ class Intents:
             claimed=claimed,
             edited=edited,
             followers=followers,
+            ordered=ordered,
             reindexed=reindexed,
             successors={address: successor.address for address, successor in self._successors.items()},
             created_first=created_first,
@@ -102,6 +108,14 @@ class Intents:
             if not (in_own_argument or reader.block in reindexed) and self._changes_in_every_instance(reader):
                 return f"the patch would also undo or alter the change to {reader.block}"
         return None
+
+    def readers_of_positions(self, choice: Choice) -> set[Reader]:
+        """Those for which it matters at which indexes the object and its siblings stand."""
+        address = self._changes[choice.address].parsed
+        if address.block not in self._in_order:
+            references = self._references
+            self._in_order[address.block] = references.readers_in_order(address) | references.readers_by_index(address)
+        return self._in_order[address.block]
 
     def _out_of_step(self, change: Change, reordered: Set[Reader]) -> str | None:
         """A block that would match the old order of one list with the new order of another."""

@@ -6,23 +6,31 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from tfguard.fixes.verify.tree import VARIABLES, Tree, text_of
+from tfguard.fixes.verify.other_states import other_states
+from tfguard.fixes.verify.tree import Tree, text_of
+from tfguard.hcl.modules import Configuration
 from tfguard.hcl.reader import Reader
 from tfguard.terraform.backend import backend_in
-from tfguard.terraform.flags import parse_flags
 from tfguard.terraform.process import ask
 from tfguard.terraform.stack import Stack
-from tfguard.workdir.repository import CONFIGURATION_SUFFIXES, base_folder, relative, repository_root, unit_folder
+from tfguard.workdir.repository import (
+    CONFIGURATION_SUFFIXES,
+    VARIABLE_SUFFIXES,
+    base_folder,
+    relative,
+    repository_root,
+    unit_folder,
+)
 
 _ASSIGNED = re.compile(r'(?m)^[ \t]{0,4}"?([\w-]+)"?\s*[=:]')
-_BACKEND_FILE = re.compile(r"\.tfbackend$|backend.*\.(hcl|conf|config|tfvars)$")
 
 
 class OtherStacks:
     """Names those who would get an edit too, and whose plans tfguard cannot see. `may_ask` lets it list workspaces."""
 
-    def __init__(self, stack: Stack, *, may_ask: bool) -> None:
+    def __init__(self, stack: Stack, configuration: Configuration, *, may_ask: bool) -> None:
         self._stack = stack
+        self._configuration = configuration
         self._may_ask = may_ask
         self._own = unit_folder(stack.directory).resolve()
         self._found: dict[Path, tuple[str, ...]] = {}
@@ -31,19 +39,22 @@ class OtherStacks:
     def reading(self, file: Path) -> tuple[str, ...]:
         """`file` is where the user edits it, with every link followed."""
         if file not in self._found:
-            top = repository_root(self._own) or self._own
-            top = Path(os.path.commonpath([top, file.parent]))
-            if top not in self._trees:
-                self._trees[top] = Tree(top)
-            base = base_folder(self._own)
-            folders = self._trees[top].stacks_reading(file) | self._given_the_same_file(self._trees[top], file)
+            tree, base = self._tree(file.parent), base_folder(self._own)
+            folders = tree.stacks_reading(file) | self._given_the_same_file(tree, file)
             stacks = sorted(relative(folder, base) for folder in folders - {self._own})
-            self._found[file] = (*stacks, *self._runs_reading(self._trees[top], file))
+            self._found[file] = (*stacks, *self._runs_reading(tree, file))
         return self._found[file]
+
+    def _tree(self, folder: Path) -> Tree:
+        """The smallest that holds both the repository and this folder."""
+        top = Path(os.path.commonpath([repository_root(self._own) or self._own, folder]))
+        if top not in self._trees:
+            self._trees[top] = Tree(top)
+        return self._trees[top]
 
     def _given_the_same_file(self, tree: Tree, file: Path) -> set[Path]:
         """A variable file outside the stack's folder may be given to any stack that declares one of its variables."""
-        if not file.name.endswith(VARIABLES) or file.is_relative_to(self._own):
+        if not file.name.endswith(VARIABLE_SUFFIXES) or file.is_relative_to(self._own):
             return set()
         stacks = tree.stacks_declaring(set(_ASSIGNED.findall(text_of(file))))
         # Beside `prod.tfvars`, `dev.tfvars` is for `dev/app` and `dev/network`, and not for `prod/app`.
@@ -66,22 +77,20 @@ class OtherStacks:
             for other in self._alternatives(layer):
                 if their_words.isdisjoint(tree.words(other) - tree.words(layer)):
                     runs.append(f"runs with {relative(other, self._own)}")
-        return runs if runs or alternatives else self._other_states()
+        return runs if runs or alternatives else self._other_states
 
     @cached_property
     def _other_runs(self) -> list[str]:
         """Of this same folder, each on a state of its own."""
         workspaces = (f"workspace {name}" for name in self._workspaces)
-        return [*workspaces, *self._other_variable_files] or self._other_states()
+        return [*workspaces, *self._other_variable_files] or self._other_states
 
+    @cached_property
     def _other_states(self) -> list[str]:
-        """Chosen with `-state`, or with a file for `init -backend-config`."""
-        own = self._stack.directory / (parse_flags(self._stack.flags).last("state") or "terraform.tfstate")
-        if states := [file for file in sorted(own.parent.glob("*.tfstate")) if file != own]:
-            return [f"runs with {file.name}" for file in states]
-        names = sorted(relative(file, self._own) for file in self._nearby_files())
-        backends = [name for name in names if _BACKEND_FILE.search(name)]
-        return [f"runs with another of {' and '.join(backends)}"] if len(backends) > 1 else []
+        if found := other_states(self._stack, self._configuration, self._nearby_files(), self._own):
+            return found
+        scripts = self._tree(self._own).scripts_choosing_a_state(self._own)
+        return [f"a run in {relative(script, base_folder(self._own))}" for script in scripts]
 
     def _nearby_files(self) -> list[Path]:
         """In the stack's folder and in its subfolders, such as env/prod, but not in those of other configurations."""
@@ -102,7 +111,7 @@ class OtherStacks:
     def _alternatives(self, file: Path) -> Iterator[Path]:
         """Files beside it, or under its name in a folder beside its own, that set some of the same variables."""
         loaded = {path.resolve() for path in self._stack.var_files}
-        beside = [file.parent / name for name in Reader().names(file.parent) if name.endswith(VARIABLES)]
+        beside = [file.parent / name for name in Reader().names(file.parent) if name.endswith(VARIABLE_SUFFIXES)]
         if file.parent != self._own:
             beside += [file.parent.parent / name / file.name for name in Reader().names(file.parent.parent)]
         names = set(_ASSIGNED.findall(text_of(file)))
@@ -112,7 +121,7 @@ class OtherStacks:
 
     def _needs_a_flag(self, file: Path) -> bool:
         """Whether it is a variable file that a run of this stack reads only when told to."""
-        if not file.name.endswith(VARIABLES) or re.search(
+        if not file.name.endswith(VARIABLE_SUFFIXES) or re.search(
             "example|sample|template|tests/|backend", relative(file, self._own)
         ):
             return False

@@ -20,8 +20,9 @@ Names = tuple[str, ...]
 Steps = tuple[Value, ...]
 """A path into a value. None stands for any key."""
 
-Takes = Literal["all", "length", "item", "own item"]
-"""What is used of a list: all of it, only its length, an item by its position, or the item at `count.index`."""
+Takes = Literal["all", "any order", "length", "item", "own item"]
+"""What is used of a list: all of it, in its order or in any; only its length; an item by its position; or the item at
+`count.index`."""
 
 REPETITION = ("count",)
 """How a `Reader` names both `count` and `for_each`."""
@@ -30,12 +31,14 @@ _NO_VALUES = {"depends_on", "provider", "providers"}
 _NOT_IN_A_PLAN = {"provisioner", "connection"}
 _FOLLOWED_BLOCKS = {"resource", "module", "data", "ephemeral"}
 _VALUE_BLOCKS = {"locals", "variable", "output"}
-_WHOLE_LISTS = {
-    "alltrue", "anytrue", "can", "coalescelist", "compact", "concat", "contains", "distinct", "flatten", "join",
-    "jsonencode", "lookup", "merge", "nonsensitive", "sensitive", "setunion", "sort", "split", "sum", "tolist", "tomap",
-    "toset", "try", "yamlencode",
+_IN_ANY_ORDER = {"alltrue", "anytrue", "can", "contains", "setunion", "sort", "sum", "toset"}
+_AS_TEXT = {"join", "jsonencode", "yamlencode"}
+_PASSED_ON = {
+    "()", "coalescelist", "compact", "concat", "distinct", "flatten", "lookup", "merge", "nonsensitive", "sensitive",
+    "split", "tolist", "tomap", "try",
 }  # fmt: skip
-"""The functions that treat every item of a list alike. Any other may pick or pair items by their position."""
+"""These three kinds of function treat every item of a list alike. Any other may pick or pair items by position."""
+_WRITES_A_FILE = {("data", "archive_file")}
 
 
 class Reader(NamedTuple):
@@ -127,6 +130,12 @@ class References:
         picking = (use for use, takes in self._uses_of_siblings(address) if takes == "item")
         return self.readers((use.argument, use.position) for use in picking)
 
+    def readers_in_order(self, address: Address) -> set[Reader]:
+        """Those that take all of the object's counted siblings, as a list or a text that has them in their order."""
+        uses = (use for use, takes in self._uses_of_siblings(address) if takes == "all")
+        fed = (item for use in uses for item in self._fed(use.argument, use.position))
+        return {item for item in fed if isinstance(item, Reader) and item.names[:1] not in (REPETITION, ("lifecycle",))}
+
     def readers_in_step(self, address: Address) -> set[Reader]:
         """Those that take `count.index` of another list, in a block that takes it of the object's siblings too."""
         own = {use for use, takes in self._uses_of_siblings(address) if takes == "own item"}
@@ -150,7 +159,7 @@ class References:
                 fixed = any(isinstance(step, int) for step in use.steps[len(source.steps) :])
                 takes: Takes = "item" if fixed else use.takes
                 yield use, takes
-                if takes not in ("item", "own item"):
+                if takes == "all":
                     fed = {item for item in self._fed(use.argument, use.position) if isinstance(item, Source)}
                     todo += fed - seen
                     seen |= fed
@@ -239,6 +248,8 @@ def _fed_in_block(
     repeats = names in (("count",), ("for_each",))
     if repeats:
         yield Source(calls, ("each", block.type, *block.labels), steps[1:])
+    if name[:2] in _WRITES_A_FILE:
+        yield Reader(_text(calls, *name), names, planned=False)  # A plan of the patch would overwrite the user's file.
     if block.type in ("data", "ephemeral") or (through_objects and block.type == "resource"):
         yield Source(calls, name)
     if block.type == "module" and not repeats:
@@ -264,19 +275,23 @@ def _references(
             yield from _references(part, (*position, key))
     else:
         for child in expr.children():
-            yield from _references(child, position, False, _taken_by(expr, takes))
+            yield from _references(child, position, False, _taken_by(expr, child, takes))
 
 
-def _taken_by(expr: Expr, outer: Takes) -> Takes:
-    """What an expression takes of the values inside it."""
+def _taken_by(expr: Expr, child: Expr, outer: Takes) -> Takes:
+    """What an expression takes of a value inside it."""
     if isinstance(expr, Call) and expr.name == "length":
         return "length"
     if isinstance(expr, Call) and expr.name in ("element", "slice") and len(expr.arguments) > 1:
         return _taken_at(expr.arguments[1])
     if isinstance(expr, Access) and not isinstance(constant(expr.key), str):
         return _taken_at(expr.key)
-    if (isinstance(expr, Call) and expr.name not in _WHOLE_LISTS) or (isinstance(expr, For) and expr.key_name):
+    if isinstance(expr, For) and expr.key_name:
         return "item"
+    if isinstance(expr, For) and expr.key and not expr.groups and child is expr.collection:
+        return "any order"
+    if isinstance(expr, Call) and expr.name not in _PASSED_ON:
+        return "any order" if expr.name in _IN_ANY_ORDER else "all" if expr.name in _AS_TEXT else "item"
     return "all" if outer == "length" else outer
 
 

@@ -1,5 +1,7 @@
 """Drops and orders candidates before any is planned: by who else would get the edit, and who may write it."""
 
+from msgspec.structs import replace
+
 from tfguard.fixes.edit.operations import AddBlock, Operations, place_of
 from tfguard.fixes.remedies.candidate import Candidate, Choice
 from tfguard.fixes.verify.intent import Intents
@@ -24,6 +26,7 @@ class Screening:
 
     def screen(self, choice: Choice) -> Choice:
         """Edits of the stack's own files come first."""
+        self._put_off_old_order(choice)
         objections = [self._objection(choice, candidate) for candidate in choice.candidates]
         left = [candidate for candidate, why in zip(choice.candidates, objections, strict=True) if not why]
         shared = [candidate for candidate in left if self.others(candidate)]
@@ -38,6 +41,17 @@ class Screening:
             names = (name for file in sorted(files) for name in self._other_stacks.reading(file))
             self._others[candidate.operations] = tuple(dict.fromkeys(names))
         return self._others[candidate.operations]
+
+    def _put_off_old_order(self, choice: Choice) -> None:
+        """A list's old order is also that of whatever lists its instances. With `for_each`, those keep the new one."""
+        if not any(candidate.reorders for candidate in choice.candidates):
+            return
+        if readers := tuple(sorted({reader.block for reader in self._intents.readers_of_positions(choice)})):
+            note = f"; that is then also the order of the instances for {listed(readers)}"
+            choice.candidates = [
+                replace(candidate, summary=candidate.summary + note, masking=True) if candidate.reorders else candidate
+                for candidate in sorted(choice.candidates, key=lambda candidate: not candidate.keeps_values)
+            ]
 
     def _objection(self, choice: Choice, candidate: Candidate) -> str | None:
         if self._automatic and (candidate.masking or self.others(candidate) or _rekeys_a_module(choice, candidate)):

@@ -7,15 +7,15 @@ from functools import cached_property
 from pathlib import Path
 
 from tfguard.hcl.reader import Reader
-from tfguard.workdir.repository import CONFIGURATION_SUFFIXES, UNIT_FILE, folders_below, relative
+from tfguard.workdir.repository import CONFIGURATION_SUFFIXES, UNIT_FILE, VARIABLE_SUFFIXES, folders_below, relative
 
-VARIABLES = (".tfvars", ".tfvars.json")
 _LOCAL_SOURCE = re.compile(r'\bsource"?\s*[=:]\s*"(\.\.?(?:/[^"]*)?)"')
 _UNIT_SOURCE = re.compile(r'(?m)\bsource\s*=\s*"(.*)"')
 _DECLARED = re.compile(r'(?m)^\s*variable\s+"?([\w-]+)')
 _BACKEND = re.compile(r'(?m)^\s*(backend\s+"|cloud\s*\{)')
 _NEVER_APPLIED = {"example", "examples", "test", "tests"}
 _SCRIPT = re.compile(r"(?i)(makefile|justfile|jenkinsfile|.*\.(sh|mk|ya?ml))")
+_CHOOSES_A_STATE = re.compile(r"""-state[= ]|-backend-config[= ]["']?(?:key|prefix|path|bucket|address)=""")
 _VARIABLES_ELSEWHERE = re.compile(r"(?:\.\./)++[\w./-]+\.tfvars(?:\.json)?")
 
 
@@ -33,6 +33,8 @@ class Tree:
         self._included: dict[str, list[str]] = defaultdict(list)
         self._in_scripts: dict[Path, list[str]] = {}
         """The variable files that each script reaches with `../`, from a folder that the text does not show."""
+        self._choosing_states: dict[Path, str] = {}
+        """The text of each script that chooses a state with a flag."""
         for folder in folders_below(top):
             for name in Reader().names(folder):
                 self._read(folder / name)
@@ -46,7 +48,7 @@ class Tree:
         stacks = {folder for folder in reached if not self._callers[folder] and not self._units_using(folder)}
         if file.parent not in self._with_backend and not _was_initialised(file.parent):
             stacks.discard(file.parent)  # It only holds files for others to link.
-        if file.name.endswith(VARIABLES) and file.parent not in self._configured:
+        if file.name.endswith(VARIABLE_SUFFIXES) and file.parent not in self._configured:
             below = self._configured.keys() | self._units.keys()
             stacks |= {it for it in below if it.is_relative_to(file.parent) and not self._callers[it]}
         return {it for it in stacks if _NEVER_APPLIED.isdisjoint(Path(relative(it, file.parent)).parts[:1])}
@@ -59,6 +61,12 @@ class Tree:
             if any(str(file).endswith("/" + name.rpartition("../")[2]) for name in names)
         ]
 
+    def scripts_choosing_a_state(self, stack: Path) -> list[Path]:
+        """Those that lie in the stack's folder or name it, and so may run it on another state."""
+        name = re.compile(rf"(?<![\w-]){re.escape(relative(stack, self._top))}(?![\w-])")
+        scripts = self._choosing_states.items()
+        return [script for script, text in scripts if script.is_relative_to(stack) or name.search(text)]
+
     def stacks_declaring(self, variables: set[str]) -> set[Path]:
         folders = {folder for folder, declared in self._configured.items() if declared & variables}
         roots = {folder for folder in folders if not self._callers[folder] and folder.is_relative_to(self._top)}
@@ -69,7 +77,7 @@ class Tree:
 
     def _read(self, file: Path) -> None:
         folder = file.parent.resolve()
-        if file.name.endswith(CONFIGURATION_SUFFIXES + VARIABLES) and file.is_symlink():
+        if file.name.endswith(CONFIGURATION_SUFFIXES + VARIABLE_SUFFIXES) and file.is_symlink():
             self._callers[file.resolve()].add(folder)
         if file.name.endswith(CONFIGURATION_SUFFIXES):
             text = text_of(file)
@@ -83,7 +91,10 @@ class Tree:
             for name in _VARIABLES_ELSEWHERE.findall(self._units[folder]):
                 self._callers[(folder / name).resolve()].add(folder)
         elif _SCRIPT.fullmatch(file.name):
-            self._in_scripts[file] = _VARIABLES_ELSEWHERE.findall(text_of(file))
+            text = text_of(file)
+            self._in_scripts[file] = _VARIABLES_ELSEWHERE.findall(text)
+            if _CHOOSES_A_STATE.search(text):
+                self._choosing_states[file] = text
         elif file.suffix == ".hcl":
             self._included[file.name] += _UNIT_SOURCE.findall(text_of(file))
 

@@ -23,7 +23,7 @@ from tfguard.policy import Refer, Remedy, Verdict, ignoring, pinning
 from tfguard.providers.loss import LossKind
 from tfguard.providers.resource_types import row_of
 from tfguard.terraform.stack import Stack
-from tfguard.trace.terms import Given, Reference, bare, way
+from tfguard.trace.terms import Derived, Given, Reference, bare, way, within
 
 _SETTLED = frozenset({"drift", "import", "import-gap", "no-difference"})
 """Causes that no edit overrules."""
@@ -59,8 +59,10 @@ class WhoAsked:
         if not cause.path or cause.patch or follows or cause.policy in _SETTLED or argument.planned != cause.planned:
             return cause
         try:
-            reading = self._today.read(argument)
-            return self._amended(cause, reading, self._history.record(argument)) if reading else cause
+            if not (reading := self._today.read(argument)):
+                return cause
+            record = self._history.record(argument)
+            return replace(self._amended(cause, reading, record), from_outside=_is_from_outside(reading, record))
         except RecursionError:
             return cause
 
@@ -178,6 +180,14 @@ class WhoAsked:
         with suppress(TfguardError):
             return same_value(change, change.before, put(change.before, path, value), path, self._origins.policies)
         return False
+
+
+def _is_from_outside(reading: Reading, record: Record) -> bool:
+    """The value is made from an input, and the repository does not show that it ever gave the stored one itself."""
+    from_variable = bool(reading.variables) and any(within(reading.term, Given))
+    from_file = any(within(reading.term, Derived))
+    explained = record.edit or record.upgrade or reading.gives_stored
+    return (from_variable or from_file) and not (record.tracked and explained)
 
 
 def _by_record(cause: Cause, reading: Reading, record: Record) -> Cause:

@@ -1,0 +1,49 @@
+"""What Terraform's own plan prints of the objects that it changes."""
+
+from collections.abc import Iterator
+
+from tfguard.findings.excerpt import Excerpt
+from tfguard.findings.finding import Report
+from tfguard.judge.assessment import Assessment
+from tfguard.plan.model import Change, Plan
+from tfguard.plan.values import Value, at, is_reordering, value_text
+from tfguard.policy import Verdict
+
+IDENTIFYING = ("id", "name", "tags")
+"""Terraform prints these of any object that changes."""
+
+
+def printed_texts(plan: Plan, report: Report) -> Iterator[str]:
+    """The addresses, the parts of values that differ, and the names of the other instances of each changed block."""
+    causes = (cause for finding in report.findings for cause in finding.causes)
+    yield from (text for cause in causes for text in (cause.path, cause.stored, cause.planned) if text)
+    blocks = {change.parsed.block for change in plan.changes if change.actions != ("no-op",)}
+    for change in plan.changes:
+        yield from (change.address, change.previous_address or "")
+        if change.parsed.block in blocks:
+            yield from _printed_of(change)
+
+
+def unordered_items(assessment: Assessment) -> Iterator[str]:
+    """A list whose order means nothing holds names or IDs. It is no command line, with a password among its words."""
+    for cause in assessment.causes:
+        if cause.verdict is Verdict.SPURIOUS and is_reordering(cause.stored, cause.planned):
+            yield from (item for item in cause.planned if isinstance(item, str))
+
+
+def _printed_of(change: Change) -> Iterator[str]:
+    before, after = change.before, change.after
+    for marks in change.sensitive_marks:
+        before, after = _unmarked(before, marks), _unmarked(after, marks)
+    yield from (value_text(at(side, (name,))) for side in (before, after) for name in IDENTIFYING)
+    if change.actions != ("no-op",):
+        excerpt = Excerpt(before, after)
+        yield from (excerpt.stored, excerpt.planned)
+
+
+def _unmarked(value: Value, marks: Value) -> Value:
+    if isinstance(value, dict) and isinstance(marks, dict):
+        return {key: _unmarked(item, marks.get(key)) for key, item in value.items()}
+    if isinstance(value, list) and isinstance(marks, list):
+        return [_unmarked(item, at(marks, (index,))) for index, item in enumerate(value)]
+    return None if marks is True else value
