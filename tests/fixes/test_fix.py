@@ -217,6 +217,17 @@ def test_harden_creates_first_where_the_replacement_is_real(tmp_path):
     assert subprocess.run(command, cwd=tmp_path, capture_output=True).stdout == b""
 
 
+def test_harden_turns_no_destroy_time_provisioner_off(tmp_path):
+    stored, planned = {"id": "arn", "domain_name": "a.example.com"}, {"domain_name": "b.example.com"}
+    save_stack(tmp_path, replacement("aws_acm_certificate.c", stored, planned, [["domain_name"]]))
+    provisioner = 'provisioner "local-exec" {\n when = destroy\n command = "true"\n}\n'
+    main = f'resource "aws_acm_certificate" "c" {{\n  domain_name = "b.example.com"\n{provisioner}}}\n'
+    (tmp_path / "main.tf").write_text(main)
+    command = [TFGUARD, "fix", "--harden", "--plan=plan.json", "--no-verify", "--write"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 1
+    assert (tmp_path / "main.tf").read_text() == main
+
+
 def test_a_policy_cannot_get_a_silencing_edit_past_an_unproven_verdict(project):
     policy = """
     "Doubts every prefix."

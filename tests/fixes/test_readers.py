@@ -122,6 +122,8 @@ def others_reading(stack, file):
 
 
 CALL = 'module "m" { source = "../modules/m" }'
+FROM_BASE = 'source = "${local.base}//m"'
+FROM_INCLUDE = 'include "a" { path = "../a.hcl" }\nsource = include.a.locals.url'
 SIZED = 'variable "size" {}'
 STATE = '{"resources": [{"instances": []}]}'
 
@@ -144,7 +146,33 @@ STATE = '{"resources": [{"instances": []}]}'
             "modules/m/main.tf",
             ("prod",),
         ),
-        ({"prod/terragrunt.hcl": 'source = "git::https://example.test/r//modules/m?ref=v1"'}, "modules/m/main.tf", ()),
+        (
+            {"prod/terragrunt.hcl": 'source = "git::https://example.test/r//modules/m?ref=v1"'},
+            "modules/m/main.tf",
+            ("prod",),
+        ),
+        ({"prod/terragrunt.hcl": 'source = "git::https://example.test/r//other/m"'}, "modules/m/main.tf", ()),
+        (
+            {"prod/a.tf": 'module "m" { source = "git@example.test:r//modules/m?ref=main" }'},
+            "modules/m/main.tf",
+            ("prod",),
+        ),
+        (
+            {"prod/m/terragrunt.hcl": FROM_BASE, "test/m/terragrunt.hcl": FROM_BASE},
+            "modules/m/main.tf",
+            ("prod/m", "test/m"),
+        ),
+        (
+            {"prod/terragrunt.hcl": FROM_INCLUDE, "a.hcl": 'url = "${get_repo_root()}/modules//m"'},
+            "modules/m/main.tf",
+            ("prod",),
+        ),
+        (
+            {"prod/terragrunt.hcl": FROM_INCLUDE, "a.hcl": 'url = "${get_repo_root()}/modules//n"'},
+            "modules/m/main.tf",
+            (),
+        ),
+        ({"prod/terragrunt.hcl": 'terraform { source = "../modules/m" }'}, "modules/m/main.tf", ("prod",)),
         ({"dev/terraform.tfstate.d/prod/terraform.tfstate": STATE}, "dev/main.tf", ("workspace prod",)),
         ({"dev/terraform.tfstate.d/prod/terraform.tfstate": STATE}, "dev/own.tfvars", ("workspace prod",)),
         (

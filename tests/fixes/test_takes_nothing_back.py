@@ -164,3 +164,25 @@ def test_a_flag_that_something_else_reads_is_not_turned_on_again(project, reader
     project.write({"main.tf": f"{source}{reader}\n"}).init().apply().edit("main.tf", "true", "false")
     project.tfguard("fix", "--write", "--keep", "random_pet.a[0]")
     assert change in project.terraform("plan", "-no-color", check=True).stdout
+
+
+def test_no_comment_is_lost_or_goes_to_another_item(tmp_path):
+    counted = pet("a", "count = length(local.names)", "prefix = local.names[count.index]")
+    listed = 'locals {\n  names = [\n    "b", # admin\n    "c", /* guest */\n  ]\n}\n'
+    joined = 'locals { v = "1" }\n' + pet("a", 'prefix = join("-", [', '"a", # see ADR-7', "local.v,", "])")
+    stories = {
+        "listed": Story(listed + counted, {"[\n": '[\n    "a", # contractor\n'}, None),
+        "joined": Story(joined + READERS[0] % "local.v", {'"1"': '"2"'}, None),
+    }
+    project = staged(tmp_path / "stack", stories)
+    project.tfguard("fix", "--write", "--keep=*", check=True)
+    assert '"b", # admin "c", /* guest */ "a", # contractor ]' in " ".join(project.read("listed/main.tf").split())
+    assert "see ADR-7" in project.read("joined/main.tf")
+
+
+@pytest.mark.parametrize("dormant", ["lifecycle { ignore_changes = [prefix] }", "count = 0"])
+def test_text_that_another_object_reads_when_it_is_next_created_is_left_alone(project, dormant):
+    main = 'locals { image = "v1" }\n' + pet("a", "prefix = local.image") + pet("b", "prefix = local.image", dormant)
+    project.write({"main.tf": main}).init().apply().edit("main.tf", "v1", "v2")
+    project.tfguard("fix", "--write", "--keep=random_pet.a", check=True)
+    assert 'locals { image = "v2" }' in project.read("main.tf")

@@ -38,6 +38,8 @@ class ShownEdit(Struct, frozen=True):
     """The other stacks and workspaces that read it, for which no plan was made."""
     unmanages: bool = False
     """Terraform no longer manages the objects afterwards."""
+    unorders: bool = False
+    """Something no longer waits for another change."""
 
 
 class Unpatched(Struct, frozen=True):
@@ -185,7 +187,7 @@ def _shown_edits(review: Review, search: Search, base: Path) -> Iterator[ShownEd
         notes = "; ".join(reach.notes(group[0], len(addresses), spans, others))
         unmanages = candidate.forgets and not candidate.keeps_values  # One that keeps values imports the object again.
         summary = review.secrets.scrub(candidate.summary)
-        yield ShownEdit(addresses, summary, candidate.masking, place, notes, others, unmanages)
+        yield ShownEdit(addresses, summary, candidate.masking, place, notes, others, unmanages, candidate.unorders)
 
 
 class _Reach:

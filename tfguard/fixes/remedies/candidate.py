@@ -18,11 +18,13 @@ class Candidate(Struct, frozen=True):
     from_state: bool = False
     """It writes something that is true of this stack alone: a stored value, an instance's key, an order."""
     reorders: bool = False
-    """It only reorders a list that instances are counted over."""
+    """It puts the items of a list that instances are counted over back at their indexes."""
     guessed: bool = False
     """Nothing shows that it is the right edit but that the object is kept with no further one."""
     forgets: bool = False
     """It leaves the object in place, and takes it out of the state."""
+    unorders: bool = False
+    """Something no longer waits for another change."""
     paths: tuple[AttributePath, ...] = ()
     """The arguments that it is meant to change, beside the one that forces the replacement."""
     takes_back: frozenset[str] = frozenset()

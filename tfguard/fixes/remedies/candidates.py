@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from tfguard.fixes.edit.operations import IgnoreInSettings, IgnorePath, RemoveItem, editable
 from tfguard.fixes.remedies.candidate import Candidate, Choice
 from tfguard.fixes.remedies.keeping import as_unwanted, forcing_path
+from tfguard.fixes.remedies.list_gaps import lost_its_item
+from tfguard.fixes.remedies.past_text import PastText
 from tfguard.fixes.remedies.remedy_edits import RemedyEdits
 from tfguard.fixes.remedies.removals import OLD_ORDER, Removals
 from tfguard.fixes.remedies.restating import reads_a_flag
@@ -41,8 +43,9 @@ class Candidates:
         self._review = review
         self._tracer = review.tracer
         self._kept = kept
-        self._restorer = Restorer(review)
-        self._removals = Removals(review, self._restorer, kept)
+        past = PastText()
+        self._restorer = Restorer(review, past)
+        self._removals = Removals(review, self._restorer, past, kept)
         self._edits = RemedyEdits(review, self._removals, kept)
 
     def choices(self, assessment: Assessment) -> list[Choice]:
@@ -51,9 +54,9 @@ class Candidates:
         keeping = address in self._kept
         if assessment.change.deposed:
             return [Choice(address, (), [], failure=_NO_EDIT_HELPS["deposed"])]
-        if assessment.action in ("move", "destroy"):
+        if assessment.action in ("move", "destroy") or (keeping and lost_its_item(assessment)):
             found, cause = list(self._removals.candidates(assessment, keeping)), next(iter(assessment.causes), None)
-            return [Choice(address, (), found, cause, "" if found else self._removals.by_hand(assessment.change))]
+            return [Choice(address, (), found, cause, "" if found else self._removals.by_hand(assessment))]
         assessment = as_unwanted(assessment) if keeping else assessment
         by_path: dict[AttributePath, list[Cause]] = {}
         for cause in _whole_lists(assessment):

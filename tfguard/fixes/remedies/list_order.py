@@ -1,19 +1,17 @@
 """Puts a list that instances are counted over back in its old order, with new items last, wherever it is written."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tfguard.fixes.edit.operations import Operations, Splice, editable
+from tfguard.fixes.edit.operations import Operations, editable
+from tfguard.fixes.edit.reordering import reordered
 from tfguard.fixes.remedies.count_to_for_each import Slot, indexing, shift_of, slots_of
 from tfguard.fixes.remedies.defaulted_variables import written_as
-from tfguard.hcl.syntax import Span, Tuple, traversal
+from tfguard.hcl.syntax import Tuple, traversal
 from tfguard.plan.address import Address
 from tfguard.plan.model import Change
 from tfguard.plan.values import AttributePath, at, value_text
 from tfguard.trace.tracer import Tracer
-
-_LINE_END = re.compile(rb"([ \t]*,?)([ \t]*(?:(?:#|//)[^\r\n]*)?)(?=\r?\n)")
 
 
 class ListOrder:
@@ -26,6 +24,10 @@ class ListOrder:
             if shift := shift_of(old, new):
                 self._shifts[shift[0]][shift[1]] = shift[2]
         self._edits: dict[object, list[Operations]] = {}
+
+    def shifts(self, slot: Slot) -> dict[int, int]:
+        """The new index of each instance that has another."""
+        return self._shifts.get(slot, {})
 
     def for_move(self, old: Address, new: Address) -> list[Operations]:
         if not (shift := shift_of(old, new)):
@@ -56,12 +58,12 @@ class ListOrder:
     def _restored(self, slot: Slot, shifts: dict[int, int]) -> Iterator[Operations]:
         """Parallel lists together, then each alone."""
         edits = []
-        for written in self._lists(slot):
+        for written in self.lists(slot):
             if order := old_order(shifts, len(written.items)):
-                edits.append(reordered(written, order))
+                edits.append(reordered(written, order) or ())
         yield from dict.fromkeys(filter(None, [tuple(splice for edit in edits for splice in edit), *edits]))
 
-    def _lists(self, slot: Slot) -> list[Tuple]:
+    def lists(self, slot: Slot) -> list[Tuple]:
         """The user's own lists of which the block takes the item at `count.index`."""
         block, found = self._tracer.configuration.block(slot.calls, *slot.identity), []
         if block is None:
@@ -88,22 +90,3 @@ def old_order(shifts: dict[int, int], length: int) -> list[int] | None:
     rest = (index for index in range(length) if index not in used)
     order = [placed[position] if position in placed else next(rest) for position in range(length)]
     return None if order == sorted(order) else order
-
-
-def reordered(written: Tuple, order: list[int]) -> Operations:
-    """In a list with one item a line, the comments above and after an item go with it."""
-    assert written.span
-    items = [item.span for item in written.items if item.span]
-    file, moved = written.span.file, [(position, index) for position, index in enumerate(order) if position != index]
-    found = [_LINE_END.match(file.data, end) for end in (written.span.start + 1, *(item.end for item in items))]
-    ends = list(filter(None, found))
-    if len(ends) < len(found):
-        return tuple(Splice(items[position], items[index].text) for position, index in moved)
-    return tuple(
-        Splice(
-            Span(file, ends[position].end(), ends[position + 1].end()),
-            Span(file, ends[index].end(), items[index].end).text
-            + (ends[position + 1][1] + ends[index + 1][2]).decode(errors="replace"),
-        )
-        for position, index in moved
-    )

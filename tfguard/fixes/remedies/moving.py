@@ -31,7 +31,6 @@ class Mover:
         self._unit = unit_folder(review.directory).resolve()
         self._moves = moves
         self._whole: dict[tuple[str, str], bool] = {}
-        self._mistyped: dict[tuple[str, ...], dict[str, Span]] = {}
         self._imports: dict[Address, Operations] = {}
         self._new_files: dict[tuple[str, ...], File] = {}
 
@@ -58,32 +57,31 @@ class Mover:
             previous = change.previous_address
             if previous and parse_address(previous) == old.resource and source == str(old):
                 source = previous  # Terraform implies a move to [0] only if no block names the resource.
-            edit = next(filter(None, (self._edit(old.module[:n], new, source, target) for n in depths)), None)
-            if self._unit_file and (edit is None or (names_a_key and not self._corrects_or_is_own(edit))):
+            # Another state may have been moved to the address that this one never reached.
+            if mistyped := self._mistyped.get(source):
+                summary = f"correct the moved block, so that it leads to {target}"
+                yield Candidate(summary, (Splice(mistyped, target),), guessed, True, from_state=True, guessed=guessed)
+            edit = next(filter(None, (self._block_in(old.module[:n], new, source, target) for n in depths)), None)
+            if self._unit_file and (edit is None or (names_a_key and not self._is_own(edit))):
                 edit = self._in_root(_moved(source, target))
             if edit:
                 summary = f"add a moved block from {source} to {target}"
-                if isinstance(edit, Splice):
-                    summary = f"correct the moved block, so that it leads to {target}"
                 yield Candidate(summary, (edit,), guessed, keeps_values=True, from_state=names_a_key, guessed=guessed)
 
-    def _corrects_or_is_own(self, edit: Splice | AddBlock) -> bool:
-        return isinstance(edit, Splice) or (edit.file.home is not None and edit.file.home.parent == self._unit)
+    def _is_own(self, edit: AddBlock) -> bool:
+        return edit.file.home is not None and edit.file.home.parent == self._unit
 
-    def _edit(self, module: ModulePath, new: Address, source: str, target: str) -> Splice | AddBlock | None:
+    def _block_in(self, module: ModulePath, new: Address, source: str, target: str) -> AddBlock | None:
         prefix = "".join(f"{call}." for call in module)
-        source, target = source.removeprefix(prefix), target.removeprefix(prefix)
-        mistyped = self._destinations(calls_of(module)).get(source)
-        return Splice(mistyped, target) if mistyped else self.block(module, new, source, target)
+        return self.block(module, new, source.removeprefix(prefix), target.removeprefix(prefix))
 
-    def _destinations(self, calls: tuple[str, ...]) -> dict[str, Span]:
-        """The `to` of each moved block that this plan carries out, and so was never applied."""
-        if calls not in self._mistyped:
-            module = self._configuration.module(calls)
-            moved = [block for block in module.blocks if block.type == "moved"] if module else []
-            spans = filter(None, (editable(block.expr("to")) for block in moved))
-            self._mistyped[calls] = {span.text: span for span in spans if self._leads_nowhere(span)}
-        return self._mistyped[calls]
+    @cached_property
+    def _mistyped(self) -> dict[str, Span]:
+        """The `to` of each moved block of the root module that this plan carries out, and so was never applied."""
+        root = self._configuration.module(())
+        moved = [block for block in root.blocks if block.type == "moved"] if root else []
+        spans = filter(None, (editable(block.expr("to")) for block in moved))
+        return {span.text: span for span in spans if self._leads_nowhere(span)}
 
     def _leads_nowhere(self, to: Span) -> bool:
         arriving = [self._plan.current[text] for text in self._under.get(to.text, ())]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Set
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import chain, product
 
 from tfguard.fixes.edit.operations import Operations
@@ -14,7 +14,7 @@ from tfguard.fixes.remedies.private_values import may_be_private, stays_out_of_t
 from tfguard.fixes.remedies.removals import Removals
 from tfguard.fixes.remedies.restating import corrections, overwrites
 from tfguard.fixes.remedies.rewriting import Rewriter
-from tfguard.fixes.remedies.undeferring import undefer
+from tfguard.fixes.remedies.undeferring import orders_other_work, undefer
 from tfguard.fixes.remedies.wrapping import call_around, exactly, for_one_instance, replace_arguments, sites
 from tfguard.fixes.verify.both_ways import state_address
 from tfguard.judge.assessment import UNASKED, Assessment, Cause
@@ -48,6 +48,7 @@ class RemedyEdits:
         self._root = review.directory
         self._removals = removals
         self._kept = kept
+        self._orders_other_work = cache(partial(orders_other_work, review))
 
     def for_cause(self, assessment: Assessment, cause: Cause, keeping: bool) -> Iterator[Candidate]:
         remedies = [remedy for remedy in self._review.redactor.remedies(assessment, cause) if remedy.edits]
@@ -72,13 +73,22 @@ class RemedyEdits:
                 yield from self._inside_encoding(self._term(assessment, cause, path), remedy, calls)
             case (NarrowDependsOn(), *_) if self._waits_for_findings(remedy):
                 yield Candidate("ends with what it waits for", (), keeps_values=True)
+        deferrals = self._deferrals_of(remedy)
+        if any(map(self._orders_other_work, deferrals)):
+            return
+        modules = dict.fromkeys(f"module.{it.block.labels[0]}" for it in deferrals if it.block.type == "module")
+        summary = remedy.summary + (f"; nor do the resources of {' and '.join(modules)}" if modules else "")
         # A policy of the user's cannot make an edit safe to write unasked by leaving out `masking`.
         pins = cause.verdict is not Verdict.SPURIOUS and any(isinstance(edit, SetValue) for edit in remedy.edits)
         masking = remedy.masking or (pins and cause.policy not in self._built_in)
         from_state = any(_quotes_the_state(edit, cause) for edit in remedy.edits)
-        for parts in product(*(list(self._edits(assessment, cause, edit, masking)) for edit in remedy.edits)):
-            if operations := tuple(chain.from_iterable(parts)):
-                yield Candidate(remedy.summary, operations, masking, _keeps_values(remedy), from_state, paths=paths)
+        for operations in self._all_edits(assessment, cause, remedy, masking):
+            keeps_values, unorders = _keeps_values(remedy), bool(deferrals)
+            yield Candidate(summary, operations, masking, keeps_values, from_state, paths=paths, unorders=unorders)
+
+    def _all_edits(self, assessment: Assessment, cause: Cause, remedy: Remedy, masking: bool) -> Iterator[Operations]:
+        ways = product(*(list(self._edits(assessment, cause, edit, masking)) for edit in remedy.edits))
+        return filter(None, (tuple(chain.from_iterable(parts)) for parts in ways))
 
     def _inside_encoding(self, term: Term, remedy: Remedy, calls: list[Edit]) -> Iterator[Candidate]:
         """Where the user encodes the text, the calls go inside that, with no decoding."""
@@ -155,9 +165,12 @@ class RemedyEdits:
 
     def _waits_for_findings(self, remedy: Remedy) -> bool:
         """Whether all that defers the read is itself a replacement, which the patch may end."""
-        sources = (edit.lookup for edit in remedy.edits if isinstance(edit, NarrowDependsOn))
-        deferrals = [deferral for source in sources for deferral in self._deferrals(source)]
+        deferrals = self._deferrals_of(remedy)
         return bool(deferrals) and all(self._unasked.issuperset(deferral.pending) for deferral in deferrals)
+
+    def _deferrals_of(self, remedy: Remedy) -> list[Deferral]:
+        sources = (edit.lookup for edit in remedy.edits if isinstance(edit, NarrowDependsOn))
+        return [deferral for source in sources for deferral in self._deferrals(source)]
 
     def _deferrals(self, data_source: str) -> list[Deferral]:
         return self._review.data_sources.deferrals(parse_address(data_source))

@@ -24,10 +24,10 @@ _MOST_CANDIDATES = 3
 class Restorer:
     """For `fix --keep`. It writes no text that holds a secret."""
 
-    def __init__(self, review: Review) -> None:
+    def __init__(self, review: Review, past: PastText) -> None:
         self._review = review
         self._configuration = review.configuration
-        self._past = PastText()
+        self._past = past
         self._lost: dict[WrittenArgument, dict[str, list[LostItem]]] = {}
 
     def block(self, module: ModulePath, identity: tuple[str, ...]) -> Iterator[Candidate]:

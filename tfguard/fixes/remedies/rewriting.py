@@ -4,8 +4,10 @@ import base64
 import itertools
 from collections.abc import Iterator, Sequence
 
+from tfguard.fixes.edit.comments import comments_in
 from tfguard.fixes.edit.literals import entry, literal
 from tfguard.fixes.edit.operations import AddArgument, AddItem, Operation, Operations, Splice, editable
+from tfguard.fixes.edit.reordering import reordered
 from tfguard.fixes.remedies import embedded_json
 from tfguard.fixes.remedies.defaulted_variables import source_of, state_input
 from tfguard.fixes.remedies.strings import margin_of, retext, share_out
@@ -97,6 +99,11 @@ class Rewriter:
         misplaced = any(old != new and old in goal for old, new in zip(written, goal, strict=False))
         if span and misplaced and len(written) == len(goal) == len(source.items):
             texts = {value: item.span.text for value, item in zip(written, source.items, strict=True) if item.span}
+            if len(texts) == len(goal) and texts.keys() == set(goal):
+                positions = {text: index for index, text in enumerate(written)}
+                return reordered(source, [positions[text] for text in goal])
+            if comments_in(span):
+                return None  # They would stay where they are, beside other items.
             if texts.keys() == set(goal) or (keeps_order and all(map(constant, source.items))):
                 moved = zip(source.items, written, goal, wanted, strict=True)
                 return tuple(

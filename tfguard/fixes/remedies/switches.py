@@ -26,7 +26,7 @@ def _switches(tracer: Tracer, place: Address, expr: Expr) -> Iterator[tuple[str,
             continue
         term = tracer.scope(place.module).term(node, {})
         if isinstance(value := tracer.evaluator.value(term), bool):
-            summary = f"turn {steps[-1]} {'off' if value else 'on'}"
+            summary = f"set {steps[-1]} to {'false' if value else 'true'}"
             yield from ((summary, edit) for edit in reversed(corrections(tracer, place, term, value, not value)))
         if module and len(steps) == 2 and steps[0] == "local" and steps[1] in module.locals:
             yield from _switches(tracer, place, module.locals[steps[1]].expr)

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 from functools import cached_property
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from tfguard.fixes.edit.literals import literal
 from tfguard.fixes.edit.operations import AddItem, Operations, Splice
 from tfguard.fixes.remedies.candidate import Candidate
+from tfguard.fixes.remedies.guesses import Guesses
+from tfguard.fixes.remedies.levels import Level, levels_of
 from tfguard.fixes.remedies.moving import Mover
 from tfguard.fixes.remedies.restating import corrections
 from tfguard.fixes.remedies.restoring import Restorer
@@ -22,63 +23,41 @@ from tfguard.hcl.syntax import Block, Call, Expr, Object, Tuple, constant
 from tfguard.judge.assessment import Assessment
 from tfguard.plan.address import Address, Key, ModulePath
 from tfguard.plan.model import Change
-from tfguard.plan.values import at, leaves
 from tfguard.review import Review
-
-_MOST_GUESSES = 2
-
-
-class _Level(Struct, frozen=True):
-    """One block on the way to an object: a module call, or at last its resource block."""
-
-    module: ModulePath
-    identity: tuple[str, ...]
-    key: Key
 
 
 class Destroys:
     """For `fix --keep`: a move, the instance declared again, or at the last a `removed` block."""
 
-    def __init__(self, review: Review, mover: Mover, restorer: Restorer, kept: Set[str]) -> None:
+    def __init__(self, review: Review, mover: Mover, restorer: Restorer, guesses: Guesses, kept: Set[str]) -> None:
         self._review = review
         self._tracer = review.tracer
         self._mover = mover
         self._restorer = restorer
+        self._guesses = guesses
         self._kept = kept
-        self._taken: set[Change] = set()
 
     def candidates(self, assessment: Assessment) -> Iterator[Candidate]:
-        change, successor = assessment.change, assessment.successor
-        if successor and successor not in self._taken:
-            self._taken.add(successor)
-            yield from self._mover.candidates(change, successor.parsed)
-            return
+        change = assessment.change
         if change.replaces:
             return
-        alike = self._alike(change)
-        yield from self._declared_again(change, alike[:1])
-        guesses = [new for new in alike if new not in self._taken][:_MOST_GUESSES]
-        self._taken.update(guesses[:1])
-        for guess in guesses:
-            yield from self._mover.candidates(change, guess.parsed, guessed=True)
-        if not successor:  # What takes its place could not be made while the object holds its name.
-            restored = list(self._restored(change.parsed))
-            yield from restored
+        guess = self._guesses.of(change)
+        moves = list(self._moves(assessment, guess.new)) if guess else []
+        restored = list(self._restored(change.parsed))
+        alike = self._guesses.most_alike(change)
+        again = [*self._declared_again(change, [alike] if alike else []), *restored]
+        yield from (*moves, *again) if guess and guess.backed else (*again, *moves)
+        # If it is one of several like objects, a removed block would cast off what a moved block should keep.
+        if not assessment.successor:
             yield from self._forgotten(change, in_history=bool(restored))
 
-    def _alike(self, old: Change) -> list[Change]:
-        """New objects of its type, the most alike first. An object whose block is still there was not renamed."""
-
-        def likeness(new: Change) -> tuple[int, bool, bool]:
-            same = sum(1 for path, value in leaves(new.after) if value and at(old.before, path) == value)
-            return same, new.parsed.name == old.parsed.name, new.parsed.keys == old.parsed.keys
-
-        declared = self._review.configuration.declaration(old.parsed)
-        possible = [new for new in self._created[old.type] if not declared or new.parsed.block == old.parsed.block]
-        return sorted(possible, key=likeness, reverse=True)
+    def _moves(self, assessment: Assessment, new: Change) -> Iterator[Candidate]:
+        note = "; that is a guess, as no argument shows that it is the same object, and no new one is made there"
+        for move in self._mover.candidates(assessment.change, new.parsed, guessed=new is not assessment.successor):
+            yield replace(move, summary=move.summary + note, masking=True)
 
     def _declared_again(self, change: Change, most_alike: list[Change]) -> Iterator[Candidate]:
-        for level in _levels(change.parsed):
+        for level in levels_of(change.parsed):
             block = self._block(level)
             repetition = (block.expr("count") or block.expr("for_each")) if block else None
             if not (block and repetition) or self._has_key(level, repetition):
@@ -92,13 +71,13 @@ class Destroys:
                 if all(candidate.operations != other.operations for other in restored):
                     yield self._with_companions(candidate, level, [])
 
-    def _has_key(self, level: _Level, repetition: Expr) -> bool:
+    def _has_key(self, level: Level, repetition: Expr) -> bool:
         value = self._tracer.evaluator.value(self._tracer.scope(level.module).term(repetition, {}))
         if isinstance(value, int) and isinstance(level.key, int):
             return level.key < value
         return isinstance(value, list | dict) and level.key in value
 
-    def _repeated_again(self, address: Address, level: _Level, block: Block, repetition: Expr) -> Iterator[Candidate]:
+    def _repeated_again(self, address: Address, level: Level, block: Block, repetition: Expr) -> Iterator[Candidate]:
         """With no help from the history."""
         place, key = address._replace(module=level.module), level.key
         edits = [(f"{summary} again", edit) for summary, edit in switches(self._tracer, place, repetition)]
@@ -111,10 +90,10 @@ class Destroys:
             edits = [*edits, *added] if self._is_empty(level, repetition) else [*added, *edits]
         yield from (Candidate(summary, edit, masking=True, from_state=True) for summary, edit in edits)
 
-    def _is_empty(self, level: _Level, repetition: Expr) -> bool:
+    def _is_empty(self, level: Level, repetition: Expr) -> bool:
         return self._tracer.evaluator.value(self._tracer.scope(level.module).term(repetition, {})) in ([], {})
 
-    def _key_added(self, level: _Level, block: Block, key: str) -> Iterator[Operations]:
+    def _key_added(self, level: Level, block: Block, key: str) -> Iterator[Operations]:
         """To a list of names. A map's entry also had a value, which only the history holds."""
         for argument in written_arguments(self._review.configuration, calls_of(level.module), block, ["for_each"]):
             source = argument.expr
@@ -126,13 +105,13 @@ class Destroys:
             if key not in names and not any(isinstance(item, Object | Tuple) for item in source.items):
                 yield (AddItem(source, literal(key)),)
 
-    def _with_companions(self, candidate: Candidate, level: _Level, instead_of: list[Change]) -> Candidate:
+    def _with_companions(self, candidate: Candidate, level: Level, instead_of: list[Change]) -> Candidate:
         """What went with the object comes back with it, and what an edited item would make is not made."""
         back = self._sharing("delete", level.module, level.identity, level.key)
         summary = candidate.summary
         if unnamed := back - self._kept:
             summary += f"; that may also keep {listed(tuple(sorted(unnamed)))}"
-        for new in (_levels(change.parsed) for change in instead_of):
+        for new in (levels_of(change.parsed) for change in instead_of):
             key = next(
                 (other.key for other in new if (other.module, other.identity) == (level.module, level.identity)), None
             )
@@ -151,11 +130,11 @@ class Destroys:
 
     def _restored(self, address: Address) -> Iterator[Candidate]:
         """The outermost block that is gone."""
-        if gone := next((level for level in _levels(address) if not self._block(level)), None):
+        if gone := next((level for level in levels_of(address) if not self._block(level)), None):
             for candidate in self._restorer.block(gone.module, gone.identity):
                 yield self._with_companions(candidate, replace(gone, key=None), [])
 
-    def _block(self, level: _Level) -> Block | None:
+    def _block(self, level: Level) -> Block | None:
         return self._review.configuration.block(calls_of(level.module), *level.identity)
 
     def _forgotten(self, change: Change, *, in_history: bool) -> Iterator[Candidate]:
@@ -172,15 +151,6 @@ class Destroys:
             yield Candidate(summary, blocks, masking=True, from_state=not whole, forgets=True)
 
     @cached_property
-    def _created(self) -> dict[str, list[Change]]:
-        spoken_for = {item.successor for item in self._review.assessments if item.verdict == "spurious"}
-        found = defaultdict(list)
-        for change in self._review.plan.changes:
-            if change.actions == ("create",) and change not in spoken_for:
-                found[change.type].append(change)
-        return found
-
-    @cached_property
     def _by_block(self) -> dict[Address, list[Change]]:
         found = defaultdict(list)
         for change in self._review.plan.current.values():
@@ -192,14 +162,7 @@ class Destroys:
         found: dict[tuple[str, ModulePath, object], set[str]] = defaultdict(set)
         for change in self._review.plan.current.values():
             if change.actions in (("delete",), ("create",)):
-                for level in _levels(change.parsed):
+                for level in levels_of(change.parsed):
                     found[change.actions[0], level.module, level.identity].add(change.address)
                     found[change.actions[0], level.module, level.key].add(change.address)
         return {place: frozenset(addresses) for place, addresses in found.items()}
-
-
-def _levels(address: Address) -> Iterator[_Level]:
-    """From the root module inwards."""
-    for depth, call in enumerate(address.module):
-        yield _Level(address.module[:depth], ("module", call.name), call.key)
-    yield _Level(address.module, ("resource", address.type, address.name), address.key)

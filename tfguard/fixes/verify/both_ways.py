@@ -11,6 +11,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from tfguard.fixes.verify.readers import Names
+from tfguard.judge.moves.facts import facts_of
+from tfguard.judge.moves.names import cloud_name, same_scope
 from tfguard.plan.model import Change, Plan, decode
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_empty, is_inside, with_unknowns
 
@@ -66,7 +68,8 @@ class BothWays:
         self._wishes = {it.address: it for it in _managed(baseline) if it.after is not None and not it.deposed}
 
     def faults(self, trial: Plan, intent: Intent) -> list[Fault]:
-        return [*self._removals(trial, intent), *self._instances(trial, intent), *self._outputs(trial, intent)]
+        checks = (self._removals, self._instances, self._outputs, self._names)
+        return [fault for check in checks for fault in check(trial, intent)]
 
     def _removals(self, trial: Plan, intent: Intent) -> Iterator[Fault]:
         """No object is removed that the user's plan keeps, and none vanishes from the plan."""
@@ -95,8 +98,11 @@ class BothWays:
         for change in _managed(trial):
             if change.after is None or change.deposed:
                 continue
+            if change.address in intent.taken_back and change.keeps_object and self._is_replaced(change):
+                continue  # Its item is back in the list, and the user's plan has no instance for that.
             own = wishes[_block(change)]
-            addresses = (intent.successors.get(state_address(change)), change.address)
+            declared_again = self._stays(change) and _block(change) not in intent.reindexed
+            addresses = () if declared_again else (intent.successors.get(state_address(change)), change.address)
             partners = (own[address] for address in addresses if address and address in own)
             if partner := next((wish for wish in partners if self._fulfils(change, wish, intent)), None):
                 del own[partner.address]
@@ -113,9 +119,8 @@ class BothWays:
         base = self._base(change)
         rekeyed = change.address not in self._wishes
         meant = state_address(change) in intent.kept or change.address in intent.taken_back
-        if base and base.after is None and base.address == change.address and meant:
-            # It stays where it is, in place of being destroyed. The user's plan has no values to compare it with.
-            return None
+        if meant and self._stays(change):
+            return None  # The user's plan has no values to compare it with.
         if rekeyed or _block(change) in intent.reindexed:
             partner = next((wish for wish in wishes.values() if self._fulfils(change, wish, intent)), None)
             if partner:
@@ -155,6 +160,28 @@ class BothWays:
             wished = _steady(output_value(self._baseline, name), output_value(self._second, name))
             if list(values.differences(stored, wished, output_value(trial, name))):
                 yield Fault(block, "change" if equal(stored, wished) else "undo or alter the change to")
+
+    def _names(self, trial: Plan, intent: Intent) -> Iterator[Fault]:
+        """A new object that takes the name of one that is now kept would overwrite it, or fail."""
+        holders = defaultdict(list)
+        for change in _managed(trial):
+            base = self._base(change)
+            if base and not base.keeps_object and (change.keeps_object or change.actions == ("forget",)):
+                holders[cloud_name(change.type, change.before)].append(change)
+        holders.pop(None, None)
+        for new in (change for change in _managed(trial) if holders and "create" in change.actions):
+            rivals = holders.get(cloud_name(new.type, new.after), ())
+            if any(same_scope(new.type, facts_of(old.before), facts_of(new.after)) for old in rivals):
+                yield Fault(new.address, "keep an object under the name that the plan gives to")
+
+    def _is_replaced(self, change: Change) -> bool:
+        base = self._base(change)
+        return bool(base and base.replaces)
+
+    def _stays(self, change: Change) -> bool:
+        """Whether it stays where it is, in place of being destroyed."""
+        base = self._base(change)
+        return bool(base and base.after is None and base.address == change.address)
 
     def _base(self, change: Change) -> Change | None:
         """What the user's own plan does to the same stored object."""

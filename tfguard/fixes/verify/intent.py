@@ -23,9 +23,10 @@ from tfguard.hcl.native import parse_expression
 from tfguard.hcl.syntax import traversal
 from tfguard.judge.assessment import UNASKED, Assessment
 from tfguard.judge.causes.comparison import same_value
+from tfguard.judge.ignored_paths import ignored_paths
 from tfguard.plan.address import Address, parse_address
 from tfguard.plan.model import Change, decode
-from tfguard.plan.values import AttributePath, Value, at, equal, is_known, leaves
+from tfguard.plan.values import AttributePath, Value, at, equal, is_inside, is_known, leaves
 from tfguard.policy import Verdict
 from tfguard.review import Review
 from tfguard.terraform.flags import parse_flags
@@ -156,7 +157,7 @@ class Intents:
         operations = candidate.operations
         if id(operations) not in self._readers:
             edited = [place for operation in operations for place in self._edited_by(operation)]
-            readers = self._references.readers(edited, same_length=candidate.reorders)
+            readers = self._references.readers(edited, same_length=candidate.reorders and not candidate.takes_back)
             settings = (item for item in operations if isinstance(item, IgnoreInSettings))
             readers |= {Reader(item.address, _names_in(item.entry)) for item in settings}
             self._readers[id(operations)] = operations, readers
@@ -209,10 +210,20 @@ class Intents:
             output, planned = (plan.document.output_changes or {}).get(name), output_value(plan, name)
             if self._is_partial or (output and self._is_hidden(decode(output.before), planned)):
                 yield reader.block
-        elif self._is_partial and not self._is_wholly_planned(reader.block):
+        elif (self._is_partial and not self._is_wholly_planned(reader.block)) or (
+            reader.names != REPETITION and self._is_dormant(reader)
+        ):
             yield reader.block
         elif reader.names != REPETITION:
             yield from (it.address for it in self._instances.get(reader.block, ()) if self._hides(it, reader))
+
+    def _is_dormant(self, reader: Reader) -> bool:
+        """It uses the value only when it is next created. A module's unused blocks are mere options."""
+        instances = self._instances.get(reader.block)
+        if not instances:
+            return not reader.block.startswith("module.")
+        ignored = ignored_paths(self._review.configuration.declaration(instances[0].parsed))
+        return any(is_inside(reader.names, names_of(path)) for path in ignored)
 
     def _hides(self, change: Change, reader: Reader) -> bool:
         if change.after is None:

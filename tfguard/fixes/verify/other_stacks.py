@@ -1,5 +1,6 @@
 """Who else reads a file: other stacks and Terragrunt units, and this stack's other workspaces and variable files."""
 
+import glob
 import os
 import re
 from collections.abc import Iterator
@@ -109,15 +110,22 @@ class OtherStacks:
         return [f"runs with {relative(file, self._own)}" for file in files]
 
     def _alternatives(self, file: Path) -> Iterator[Path]:
-        """Files beside it, or under its name in a folder beside its own, that set some of the same variables."""
+        """Files beside it, or under its name in a parallel folder, that set some of the same variables."""
         loaded = {path.resolve() for path in self._stack.var_files}
         beside = [file.parent / name for name in Reader().names(file.parent) if name.endswith(VARIABLE_SUFFIXES)]
         if file.parent != self._own:
-            beside += [file.parent.parent / name / file.name for name in Reader().names(file.parent.parent)]
+            beside += self._namesakes(file)
         names = set(_ASSIGNED.findall(text_of(file)))
         for other in beside:
             if other not in loaded and self._needs_a_flag(other) and names & set(_ASSIGNED.findall(text_of(other))):
                 yield other
+
+    def _namesakes(self, file: Path) -> Iterator[Path]:
+        """For `config/dev/eu/app.tfvars`, such as `config/dev/us/app.tfvars` and `config/prod/eu/app.tfvars`."""
+        for depth, folder in enumerate(file.parents[1:], 1):
+            yield from sorted(folder.glob("[!.]*/" * depth + glob.escape(file.name)))
+            if self._own.is_relative_to(folder) or not folder.is_relative_to(base_folder(self._own)):
+                return
 
     def _needs_a_flag(self, file: Path) -> bool:
         """Whether it is a variable file that a run of this stack reads only when told to."""

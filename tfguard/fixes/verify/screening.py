@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from tfguard.fixes.edit.comments import loses_a_comment
 from tfguard.fixes.edit.operations import AddBlock, Operations, place_of
 from tfguard.fixes.remedies.candidate import Candidate, Choice
 from tfguard.fixes.verify.intent import Intents
@@ -23,6 +24,7 @@ class Screening:
         self._other_stacks = other_stacks
         self._automatic = automatic
         self._others: dict[Operations, tuple[str, ...]] = {}
+        self._losing: dict[int, tuple[Operations, bool]] = {}
 
     def screen(self, choice: Choice) -> Choice:
         """Edits of the stack's own files come first."""
@@ -54,14 +56,21 @@ class Screening:
             ]
 
     def _objection(self, choice: Choice, candidate: Candidate) -> str | None:
-        if self._automatic and (candidate.masking or self.others(candidate) or _rekeys_a_module(choice, candidate)):
+        if self._automatic and (
+            candidate.masking or candidate.unorders or self.others(candidate) or _rekeys_a_module(choice, candidate)
+        ):
             return "its edit is never written unasked"
         if candidate.from_state and (others := self.others(candidate)):
             why = f"the edit would put a value of this stack into text that is also read by {listed(others)}"
             return why + _MOVE_BY_HAND if _only_adds_blocks(candidate) and candidate.keeps_values else why
         if candidate.forgets and (others := self.others(candidate)):
             return f"a removed block would also take the object of {listed(others)} out of its state; run `state rm`"
-        return self._intents.objection(choice, candidate)
+        return self._intents.objection(choice, candidate) or self._lost_comment(candidate.operations)
+
+    def _lost_comment(self, operations: Operations) -> str | None:
+        if id(operations) not in self._losing:  # Many objects may share one long edit.
+            self._losing[id(operations)] = operations, loses_a_comment(operations)
+        return "the edit would delete a comment" if self._losing[id(operations)][1] else None
 
 
 def listed(names: tuple[str, ...]) -> str:

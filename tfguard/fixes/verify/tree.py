@@ -6,11 +6,13 @@ from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
 
+from tfguard.fixes.verify.unit_source import UnitSource
 from tfguard.hcl.reader import Reader
 from tfguard.workdir.repository import CONFIGURATION_SUFFIXES, UNIT_FILE, VARIABLE_SUFFIXES, folders_below, relative
 
 _LOCAL_SOURCE = re.compile(r'\bsource"?\s*[=:]\s*"(\.\.?(?:/[^"]*)?)"')
-_UNIT_SOURCE = re.compile(r'(?m)\bsource\s*=\s*"(.*)"')
+_GIT_SUBFOLDER = re.compile(r'"(?:git::|git@|github\.com/|bitbucket\.org/)[^"?]*[^:/"]//([\w./-]+)')
+"""A repository may call its own modules by its address, so any such source that fits a folder here counts."""
 _DECLARED = re.compile(r'(?m)^\s*variable\s+"?([\w-]+)')
 _BACKEND = re.compile(r'(?m)^\s*(backend\s+"|cloud\s*\{)')
 _NEVER_APPLIED = {"example", "examples", "test", "tests"}
@@ -31,6 +33,8 @@ class Tree:
         self._with_backend: set[Path] = set()
         self._units: dict[Path, str] = {}
         self._included: dict[str, list[str]] = defaultdict(list)
+        """The texts of the other HCL files, by their name."""
+        self._using: dict[Path, set[Path]] = {}
         self._in_scripts: dict[Path, list[str]] = {}
         """The variable files that each script reaches with `../`, from a folder that the text does not show."""
         self._choosing_states: dict[Path, str] = {}
@@ -45,13 +49,19 @@ class Tree:
             if (folder := todo.pop()) not in reached:
                 reached.add(folder)
                 todo += [*self._callers[folder], *self._units_using(folder)]
-        stacks = {folder for folder in reached if not self._callers[folder] and not self._units_using(folder)}
+        stacks = set(filter(self._is_stack, reached))
         if file.parent not in self._with_backend and not _was_initialised(file.parent):
             stacks.discard(file.parent)  # It only holds files for others to link.
         if file.name.endswith(VARIABLE_SUFFIXES) and file.parent not in self._configured:
             below = self._configured.keys() | self._units.keys()
             stacks |= {it for it in below if it.is_relative_to(file.parent) and not self._callers[it]}
         return {it for it in stacks if _NEVER_APPLIED.isdisjoint(Path(relative(it, file.parent)).parts[:1])}
+
+    def _is_stack(self, folder: Path) -> bool:
+        """The source of a unit may have an empty backend block, for Terragrunt to fill in."""
+        if folder in self._units:
+            return True
+        return not self._units_using(folder) and (not self._callers[folder] or folder in self._with_backend)
 
     def scripts_reaching(self, file: Path) -> list[Path]:
         """Those that pass a variable file from outside its folder."""
@@ -86,6 +96,8 @@ class Tree:
                 self._with_backend.add(folder)
             for source in [*_LOCAL_SOURCE.findall(text), *_VARIABLES_ELSEWHERE.findall(text)]:
                 self._callers[(folder / source).resolve()].add(folder)
+            for subfolder in _GIT_SUBFOLDER.findall(text):
+                self._callers[(self._top / subfolder).resolve()].add(folder)
         elif file.name == UNIT_FILE:
             self._units[folder] = text_of(file)
             for name in _VARIABLES_ELSEWHERE.findall(self._units[folder]):
@@ -96,29 +108,17 @@ class Tree:
             if _CHOOSES_A_STATE.search(text):
                 self._choosing_states[file] = text
         elif file.suffix == ".hcl":
-            self._included[file.name] += _UNIT_SOURCE.findall(text_of(file))
+            self._included[file.name].append(text_of(file))
 
     def _units_using(self, module: Path) -> set[Path]:
-        return {unit for unit, source in self._unit_sources if unit != module and _names_folder(source, unit, module)}
+        if module not in self._using:
+            units = self._unit_sources.items()
+            self._using[module] = {unit for unit, source in units if unit != module and source.may_be(module)}
+        return self._using[module]
 
     @cached_property
-    def _unit_sources(self) -> list[tuple[Path, str]]:
-        found = []
-        for unit, text in self._units.items():
-            included = (source for name in re.findall(r"[\w.-]+\.hcl", text) for source in self._included.get(name, ()))
-            found += [(unit, source) for source in _UNIT_SOURCE.findall(text) or included]
-        return found
-
-
-def _names_folder(source: str, unit: Path, module: Path) -> bool:
-    """A source that is built from functions is matched by the part that is written out."""
-    source = re.sub(r"^\$\{get_(original_)?terragrunt_dir\(\)\}", ".", source)
-    if "?ref=" in source or "://" in source or source.startswith("git@"):
-        return False
-    if "${" not in source:
-        return Path(os.path.normpath(unit / source)) == module
-    tail = tuple(part for part in source.rpartition("}")[2].split("/") if part not in ("", ".", ".."))
-    return module.parts[-len(tail) :] == tail if tail else module.name == unit.name
+    def _unit_sources(self) -> dict[Path, UnitSource]:
+        return {unit: UnitSource(unit, self._top, text, self._included) for unit, text in self._units.items()}
 
 
 def _was_initialised(folder: Path) -> bool:

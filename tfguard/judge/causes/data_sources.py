@@ -1,7 +1,10 @@
 """What is known about the data sources behind a value: their history, and why a read is deferred."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
+from os.path import abspath
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -19,6 +22,12 @@ _FILTERS = frozenset({"executable_users", "family", "filter", "most_recent", "na
 
 _NAMES = ("id", "arn", "name", "identifier", "bucket", "key", "filename", "path", "secret_id", "function_name")
 """By which a data source finds the object that a resource manages."""
+
+_FILES = ("local_file", "local_sensitive_file")
+_ABOUT_THE_ACCOUNT = re.compile(
+    r"_(caller_identity|client_config|partition|region|subscription|project|zones|policy_document|default_tags)$"
+)
+"""Data sources whose results no provisioner changes."""
 
 
 class Deferral(Struct, frozen=True):
@@ -86,7 +95,8 @@ class DataSources:
         for deferral in self.deferrals(reference.address):
             changes = (self._plan.current[pending] for pending in deferral.pending if pending in self._plan.current)
             for change in changes:
-                if self._rewrites(change, reference) or (deferral.block.type == "data" and self._provisions(change)):
+                exposed = deferral.block.type == "data" or not _ABOUT_THE_ACCOUNT.search(reference.address.type)
+                if self._rewrites(change, reference) or (exposed and self._acts_unseen(change, reference.address)):
                     return change.address
         return None
 
@@ -102,6 +112,15 @@ class DataSources:
         if not equal(at(before, reference.path), at(after, reference.path)):
             return True
         return bool(reference.path) and reference.path[0] not in before and change.actions != ("update",)
+
+    def _acts_unseen(self, change: Change, data_source: Address) -> bool:
+        """It writes a file that is read, or it or a change before it does what no plan shows."""
+        if change.type in _FILES and _may_read(data_source, self._plan.planned(data_source), change.after):
+            return True
+        recorded = self._plan.snapshot.dependencies if self._plan.snapshot else {}
+        earlier = (it for block in recorded.get(str(change.parsed.block), ()) for it in self._changes.get(block, ()))
+        is_a_wait = change.type == "time_sleep" and "create" in change.actions
+        return is_a_wait or any(map(self._provisions, (change, *earlier)))
 
     def _provisions(self, change: Change) -> bool:
         block = self._tracer.configuration.declaration(change.parsed)
@@ -162,6 +181,15 @@ class DataSources:
                 for name in (str(block), *modules):
                     found.setdefault(name, []).append(change)
         return found
+
+
+def _may_read(data_source: Address, arguments: Value, file: Value) -> bool:
+    """A program may read any file."""
+    written = at(file, ("filename",))
+    paths = [at(arguments, (name,)) for name in ("filename", "source_file", "source_dir")]
+    if data_source.type == "external" or (any(paths) and not isinstance(written, str)):
+        return True
+    return any(isinstance(path, str) and Path(abspath(written)).is_relative_to(abspath(path)) for path in paths)
 
 
 def _filled(value: Value) -> dict[object, Value]:

@@ -35,7 +35,7 @@ class Evidence:
             return True  # The block went from one of nothing, count and for_each to another.
         inside = was.module[: len(now.module)] == now.module[: len(was.module)]
         mistyped = old.action_reason == "delete_because_no_move_target"
-        return bool(telling) or mistyped or (inside and was[1:] == now[1:]) or self._keeps_its_users(old, new)
+        return bool(telling) or mistyped or (inside and was[1:] == now[1:]) or self.keeps_its_users(old, new)
 
     def staying(self, address: Address) -> list[Change]:
         """A few instances of its block that the plan keeps."""
@@ -52,7 +52,7 @@ class Evidence:
             telling = telling - {path[0] for path in row.paths_with("trigger")}
         return any(depends_on_key(self._tracer.configuration, was, now, name) for name in telling)
 
-    def _keeps_its_users(self, old: Change, new: Change) -> bool:
+    def keeps_its_users(self, old: Change, new: Change) -> bool:
         """Something that holds a result of the old object now refers to that result of the new one."""
         results = ((at(old.before, path), stored) for path, stored in self._users.get(new.parsed, ()))
         return any(isinstance(result, str) and len(result) > 4 and result in stored for result, stored in results)

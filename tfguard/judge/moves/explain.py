@@ -52,6 +52,8 @@ def _doubt(old: Change, pair: Pair) -> Cause:
             f"several objects fit {pair.new.address} and others like it, so the plan does not show which became which"
         )
     advice = Remedy(f"if it is the same object, {_advice(old, pair)}", masking=True)
+    if pair.evidence == "ambiguous":
+        advice = Remedy("if it is one of them, add a moved block that leads to that one", masking=True)
     return Cause("move", Verdict.UNPROVEN, text, remedies=(advice,))
 
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
+from tfguard.hcl.modules import calls_of
 from tfguard.judge.causes.data_sources import DataSources
 from tfguard.judge.causes.last_apply import has_placeholder
 from tfguard.judge.causes.stored_values import StoredValues
@@ -185,7 +186,10 @@ class Pairing:
         """When one object of a module instance has surely moved, its neighbours under the same names have too."""
         targets = defaultdict(set)
         for old, pair in self._pairs.items():
-            if pair.evidence in ("same", "name") and old.parsed[1:] == pair.new.parsed[1:]:
+            was, now = old.parsed, pair.new.parsed
+            if pair.evidence in ("same", "name") and (
+                was[1:] == now[1:] or calls_of(was.module) == calls_of(now.module)
+            ):
                 targets[old.parsed.module].add(pair.new.parsed.module)
         moved = {module: others.pop() for module, others in targets.items() if len(others) == 1}
         for old in olds:

@@ -1,0 +1,99 @@
+"""`fix --keep` where the plan proves no move: each object stays with whoever has it."""
+
+import pytest
+
+from tests.history.repositories import Repository
+from tests.support.project import Project
+from tests.support.stories import pet
+
+
+def secret(name, *lines):
+    return f'resource "random_password" "{name}" {{\n  length = 12\n' + "".join(f"  {it}\n" for it in lines) + "}\n"
+
+
+def user(name, source):
+    return f'resource "terraform_data" "{name}" {{ input = random_password.{source}.result }}\n'
+
+
+USERS = 'locals { users = ["zoe", "adam", "mike"] }\n'
+COUNTED = "count = length(local.users)"
+KEYED = "for_each = toset(local.users)"
+PETS = pet("a", COUNTED, "prefix = local.users[count.index]")
+
+# The text before and after, and where each object that does not stay at its address must then be.
+CASES = {
+    "by_place": (
+        USERS + secret("a", COUNTED),
+        USERS + secret("a", KEYED),
+        {"a[0]": 'a["zoe"]', "a[1]": 'a["adam"]', "a[2]": 'a["mike"]'},
+    ),
+    "by_users": (
+        secret("ci") + secret("admin") + user("ci", "ci") + user("admin", "admin"),
+        secret("deploy") + secret("root") + user("ci", "deploy") + user("admin", "root"),
+        {"ci": "deploy", "admin": "root"},
+    ),
+    "by_name": (
+        secret("db") + secret("db_replica"),
+        secret("main_db") + secret("replica_db"),
+        {"db": "main_db", "db_replica": "replica_db"},
+    ),
+    "newcomer": (USERS + secret("a", KEYED), USERS.replace("adam", "carol") + secret("a", KEYED), {}),
+    "unrelated": (secret("master"), secret("viewer"), {}),
+    "tied": (secret("one") + secret("two"), secret("red") + secret("blue"), {}),
+    "reordered_too": (
+        USERS + secret("a", COUNTED),
+        USERS.replace('"zoe", "adam"', '"adam", "zoe"') + secret("a", KEYED),
+        None,
+    ),
+    "middle_item": (
+        USERS + PETS + secret("a", COUNTED),
+        USERS.replace('"adam", ', "") + PETS + secret("a", COUNTED),
+        {},
+    ),
+}
+
+
+def kept(folder, before, after, *, committed=True):
+    project = Project(folder).write({"main.tf": before, ".gitignore": ".terraform*\n*.tfstate*\n"}).init().apply()
+    if committed:
+        Repository(folder).commit({})
+    return project, project.state(), project.write({"main.tf": after}).tfguard("fix", "--write", "--keep=random_*")
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_no_object_goes_to_another_owner(tmp_path, name):
+    before, after, moves = CASES[name]
+    project, stored, result = kept(tmp_path, before, after)
+    if moves is None:
+        assert (result.returncode, project.read("main.tf")) == (1, after)
+        return
+    assert ("that is a guess" in result.stderr) == bool(moves), result.stderr
+    state = project.apply().state()
+    for address in (address for address in stored if address.startswith("random_")):
+        type, _, rest = address.partition(".")
+        assert state[f"{type}.{moves.get(rest, rest)}"] == stored[address], result.stderr
+
+
+def test_an_item_comes_back_from_the_state_and_a_new_one_stays(tmp_path):
+    users = 'locals {\n  users = [\n    "zoe", # lead\n    "adam",\n    "mike",\n  ]\n}\n'
+    edited = users.replace('    "adam",\n', "").replace('"mike",', '"mike",\n    "nora",')
+    project, _, result = kept(tmp_path, users + PETS, edited + PETS, committed=False)
+    assert project.read("main.tf") == users.replace('"mike",', '"mike",\n    "nora",') + PETS, result.stderr
+
+
+def test_an_object_is_not_kept_under_a_name_that_a_new_one_takes(project):
+    file = 'resource "local_file" "%s" {\n  filename = "%s"\n  content  = "x"\n}\n'
+    project.write({"main.tf": file % ("old", "app.conf")}).init().apply()
+    project.write({"main.tf": file % ("old", "former.conf") + file.replace('"x"', '"y"') % ("new", "app.conf")})
+    result = project.tfguard("fix", "--keep=local_file.old")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "local_file.new" in result.stderr
+
+
+def test_a_moved_block_that_another_workspace_may_have_followed_is_extended(project):
+    moved = "moved {\n  from = random_pet.a\n  to   = random_pet.b\n}\n"
+    project.write({"main.tf": pet("a", 'prefix = "x"')}).init().apply()
+    project.write({"terraform.tfstate.d/dev/terraform.tfstate": project.read("terraform.tfstate")})
+    project.write({"main.tf": pet("c", 'prefix = "x"') + moved}).tfguard("fix", "--write", check=True)
+    assert moved in project.read("main.tf")
+    assert "from = random_pet.b\n  to   = random_pet.c" in project.read("main.tf")
