@@ -86,7 +86,7 @@ def test_it_follows_a_renamed_stack(repository, tmp_path, settings):
     shutil.move("envs/prod", "envs/production")
     (tmp_path / "envs/production/.tfguard.hcl").unlink(missing_ok=True)
     assert repository.check("envs/production").status == 1
-    assert repository.check("envs/dev").status == 0
+    assert repository.check("envs/dev").status == (ROOT in settings), "a block for no stack holds in all"
     assert len(repository.loosened()) == 1
 
 
@@ -119,7 +119,7 @@ def test_it_follows_the_moved_blocks_that_the_base_has_in_a_module(repository, d
     repository.commit(STACKS | files | {PROD: block("protect", f"module.m.{PET}")})
     repository.write({deleted: None})
     assert repository.check("envs/prod", DESTROY.replace(PET, "module.m.random_pet.b")).status == 1
-    assert repository.check("envs/prod", DESTROY.replace(PET, "module.m.random_pet.c")).status == 0
+    assert repository.check("envs/prod", DESTROY.replace(PET, "module.m.random_id.b")).status == 0
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,29 @@ def test_it_follows_moved_blocks_that_were_applied_long_ago(tfguard, write, prot
     write({"main.tf": f'module "m" {{ source = "./m" }}\n{blocks}', "m/main.tf": moved(PET, "random_pet.inner")})
     write({".tfguard.hcl": PROTECT.replace(PET, protected), "plan.json": destroys(address)})
     result = tfguard("check", "plan.json", "--format", "json")
-    assert (result.status == 1, "as long as a moved block stays" in notices(result)) == (held, held)
+    assert ("as long as a moved block stays" in notices(result)) == held
+    assert result.status == 1 or not held
+
+
+@pytest.mark.parametrize(
+    ("settings", "why"),
+    [
+        ({".tfguard.hcl": PROTECT.replace("}", 'stacks = ["old"]\n}')}, "limited to old, where no stack is"),
+        ({".tfguard.hcl": PROTECT.replace("}", 'stacks = ["old/*"]\n}')}, "limited to old/*, where no stack is"),
+        ({".tfguard.hcl": PROTECT.replace("}", 'stacks = ["other"]\n}')}, None),
+        ({"app/.tfguard.hcl": PROTECT.replace(".db", ".former")}, "random_pet.former is gone"),
+        ({".tfguard.hcl": PROTECT.replace(PET, "module.m.random_pet.former")}, "random_pet.former is gone"),
+        ({".tfguard.hcl": PROTECT.replace(".db", ".former")}, None),
+        ({"app/.tfguard.hcl": PROTECT.replace(".db", ".other")}, None),
+        ({"app/.tfguard.hcl": PROTECT.replace(PET, "random_id.former")}, None),
+    ],
+)
+def test_one_whose_stack_or_resource_is_gone_holds_for_whatever_that_may_have_become(tfguard, write, settings, why):
+    main = DECLARES_PET + 'module "m" { source = "./m" }\n'
+    write({"app/main.tf": main, "app/m/main.tf": "", "other/main.tf": "", "app/plan.json": destroys(), **settings})
+    result = tfguard("check", "app/plan.json", "--dir", "app", "--format", "json")
+    assert result.status == (1 if why else 0)
+    assert (why or "") in result.out
 
 
 def test_it_follows_a_moved_block_in_json(tfguard, write):
@@ -98,8 +120,6 @@ def test_it_holds_past_the_root_of_a_submodule_only(tfguard, write, is_submodule
         ({"app/.tfguard.hcl": PROTECT.replace(PET, "a.b")}, 'protect "a.b" at app/.tfguard.hcl:1 matches nothing'),
         ({".tfguard.hcl": PROTECT.replace(PET, "module.storage.random_pet.*")}, "matches nothing"),
         ({".tfguard.hcl": PROTECT.replace(".db", ".DB")}, f"did you mean {PET}?"),
-        ({".tfguard.hcl": PROTECT.replace("}", 'stacks = ["old"]\n}')}, "limited to old, where no stack is"),
-        ({".tfguard.hcl": PROTECT.replace("}", 'stacks = ["old/*"]\n}')}, "limited to old/*, where no stack is"),
         ({".tfguard.hcl": PROTECT.replace("}", 'stacks = ["oth*"]\n}')}, None),
         ({".tfguard.hcl": PROTECT.replace(PET, "aws_db_instance.*")}, None),
         ({"other/.tfguard.hcl": PROTECT}, None),

@@ -86,6 +86,8 @@ CHANGE = replacement(
         ("x = <<EOT\nlogin bluehorse\nEOT", True),
         ("x = { wJalrXUtnFEMI7MDENG9bPx = true }", True),
         ("x = { port = 5432 }", False),
+        ('x = { bob = "7391" }', True),
+        ('x = file("${path.module}/main.tf")', False),
         ("x = { pin = 5432 }", True),
         ("x = { account = 73914588 }", True),
         ('x = ["10.0.1.0/24", "eu-west-1a", "europe-west4-b", "v1.29.3", "dev", "production"]', False),

@@ -1,5 +1,7 @@
 """Secrets that no plan marks: in a module's outputs, in a commit's subject, and in a value from outside."""
 
+import re
+
 import pytest
 
 from tests.history.repositories import Repository, box, replaced
@@ -73,7 +75,35 @@ def test_a_value_from_an_ignored_file_goes_back_only_there(project):
     assert "redmule" in project.read("a.auto.tfvars")
 
 
+def test_a_value_from_an_ignored_configuration_file_is_not_copied_out_of_it(project):
+    main = pet("a", "prefix = local.relay") + 'output "o" { value = local.relay }\n'
+    repository_of(project, {"main.tf": main}).write({"own.tf": 'locals { relay = "bluehorse" }\n'}).apply()
+    project.edit("own.tf", "bluehorse", "redmule").tfguard("fix", "--write", "--keep=random_pet.a", check=True)
+    assert "bluehorse" not in project.read("main.tf")
+
+
 def test_a_value_that_the_repository_had_is_put_back(project):
     main = RELAYED.replace("upper", "").replace("none", "bluehorse")
     repository_of(project, {"main.tf": main}).apply().edit("main.tf", "bluehorse", "redmule")
     assert kept(project) == main
+
+
+PRIVATE = {
+    "template": 'templatefile("a.tpl", { relay = var.relay })',
+    "file": 'trimspace(file("ignored.txt"))',
+    "read": "data.local_file.a.content",
+    "document": "jsonencode({ text = data.local_file.a.content, relay = var.relay })",
+    "joined": 'join(",", [upper(var.relay), md5(file("a.tpl"))])',
+}
+
+
+def test_nothing_that_an_ignored_file_holds_is_written_into_the_repository(project):
+    main = 'variable "relay" {}\ndata "local_file" "a" { filename = "ignored.txt" }\n'
+    for name, value in PRIVATE.items():
+        main += pet(name, f"keepers = {{ a = {value} }}") + pet(f"{name}_named", f"prefix = {value}")
+    repository_of(project, {"main.tf": main, "a.tpl": "port 80\nbind ${relay}\n"})
+    project.write({"a.auto.tfvars": 'relay = "bluehorse"\n', "ignored.txt": "redmule one"}).apply()
+    project.edit("a.tpl", "80", "81").edit("ignored.txt", "one", "two")
+    project.tfguard("fix", "--write", "--keep=random_pet.*", check=True)
+    assert project.read("main.tf").count("ignore_changes") == 2 * len(PRIVATE)
+    assert not re.search("(?i)bluehorse|redmule", project.read("main.tf"))

@@ -7,7 +7,7 @@ import random
 
 import pytest
 
-from tests.support.stories import Story, pet, staged
+from tests.support.stories import CASE_BLIND, Story, pet, staged
 
 SOURCES = [
     ('locals {\n team = "Core"\n}\n', "local.team"),
@@ -186,3 +186,32 @@ def test_text_that_another_object_reads_when_it_is_next_created_is_left_alone(pr
     project.write({"main.tf": main}).init().apply().edit("main.tf", "v1", "v2")
     project.tfguard("fix", "--write", "--keep=random_pet.a", check=True)
     assert 'locals { image = "v2" }' in project.read("main.tf")
+
+
+def test_the_other_parts_of_a_string_keep_their_types_and_their_text(tmp_path):
+    values = 'locals {\n name = "Shop"\n port = 443\n tls = true\n}\n'
+    named = values + pet("a", 'prefix = "${local.name}-${local.port}-${local.tls}"')
+    script = values + pet("a", "prefix = <<-EOT", "  one ${local.port}", "  end", "EOT")
+    stories = {
+        "respelled": Story(named, {"Shop": "shop"}, None),
+        "renumbered": Story(named, {"443": "8443"}, None),
+        "scripted": Story(script, {"    end\n": "    two\n    end\n    three\n"}, None),
+        "flagged": Story(values + pet("a", 'prefix = local.tls ? "on" : "off"'), {"true": "false"}, None),
+    }
+    project = staged(tmp_path / "stack", stories)
+    result = project.tfguard("fix", "--write", "--keep=*", check=True)
+    for name, story in stories.items():
+        assert project.read(f"{name}/main.tf").split() == story.before.split(), result.stderr
+    assert "\n    end\n  EOT\n" in project.read("scripted/main.tf")
+
+
+def test_autofix_leaves_a_module_outside_the_stack_alone(project):
+    module = pet("a", 'prefix = "Core"')
+    project.write(
+        {"app/main.tf": 'module "m" { source = "../m" }', "m/main.tf": module, "app/.tfguard.hcl": CASE_BLIND}
+    )
+    for command in (["init"], ["apply", "-auto-approve"]):
+        project.terraform(*command, cwd="app", check=True)
+    project.edit("m/main.tf", "Core", "core")
+    assert project.tfguard("apply", "-auto-approve", cwd="app", env={"TFGUARD_AUTOFIX": "1"}).returncode == 1
+    assert project.read("m/main.tf") == module.replace("Core", "core")

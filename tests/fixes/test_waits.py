@@ -22,6 +22,14 @@ STORIES = {
         NEXT,
         True,
     ),
+    "written_behind_a_gate": Story(
+        'resource "local_file" "a" {\n filename = "out/gated.txt"\n content = "v1"\n}\n'
+        'resource "terraform_data" "gate" { triggers_replace = local_file.a.id }\n'
+        + READ
+        % ("out/gated.txt", " depends_on = [terraform_data.gate]\n"),
+        NEXT,
+        True,
+    ),
     "built_earlier": Story(
         BUILD
         + 'resource "terraform_data" "between" { input = terraform_data.build.id }\n'

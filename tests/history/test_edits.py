@@ -210,6 +210,8 @@ def test_a_date_format_that_still_fits_the_stored_value_is_an_edit_while_it_is_u
     assert repo.cause(change).verdict == "avoidable"
     repo.write({"main.tf": box('name = formatdate("YYYYDDMM", timestamp())')})
     assert repo.blame(repo.cause(change)) == ("genuine", None, "main.tf:2")
+    commit = repo.commit({})
+    assert repo.blame(repo.cause(change)) == ("unproven", commit, "main.tf:2")
 
 
 def reading(type, query="base"):

@@ -1,5 +1,6 @@
 """What Terraform's own plan prints of the objects that it changes."""
 
+import re
 from collections.abc import Iterator
 
 from tfguard.findings.excerpt import Excerpt
@@ -11,6 +12,10 @@ from tfguard.policy import Verdict
 
 IDENTIFYING = ("id", "name", "tags")
 """Terraform prints these of any object that changes."""
+_HOST_OR_ID = re.compile(
+    r"(?:\*\.)?(?:[a-z0-9-]+\.)+(?:[a-z]{2,3}|internal|local|test)|[a-z]+-[0-9a-f]{8}(?:[0-9a-f]{9})?"
+    r"|(?:arn:|/subscriptions/|projects/)\S+"
+)
 
 
 def printed_texts(plan: Plan, report: Report) -> Iterator[str]:
@@ -25,10 +30,10 @@ def printed_texts(plan: Plan, report: Report) -> Iterator[str]:
 
 
 def unordered_items(assessment: Assessment) -> Iterator[str]:
-    """A list whose order means nothing holds names or IDs. It is no command line, with a password among its words."""
+    """The host names and cloud IDs of a list whose order means nothing."""
     for cause in assessment.causes:
         if cause.verdict is Verdict.SPURIOUS and is_reordering(cause.stored, cause.planned):
-            yield from (item for item in cause.planned if isinstance(item, str))
+            yield from (item for item in cause.planned if isinstance(item, str) and _HOST_OR_ID.fullmatch(item))
 
 
 def _printed_of(change: Change) -> Iterator[str]:

@@ -21,13 +21,14 @@ _PUBLIC_FORM = re.compile(
       | (?:africa|asia|australia|europe|(?:north|south)america)-(?:north|south|central)?(?:east|west)?\d\d?(?:-[a-f])?
     ) (?![\w-]|\.\w)"""
 )
-_NUMBER = re.compile(r"-?\d{1,5}")
 _TOKEN = re.compile(r"""[^\s()\[\]<>"'`,;]+""")
-_PLAIN_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]{1,13}|[^!-~]+|[A-Z]{1,5}s?|(?:[A-Z]{2,8}-|#)\d+|\d{4}-\d\d-\d\d")
+_PLAIN_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]{1,13}|[^!-~]+|[A-Z]{1,5}s?|(?:[A-Z]{2,8}-|#)\d+|20\d\d(?:-\d\d-\d\d)?")
 """A word of a sentence in any script, an acronym, a ticket or a date."""
 _PUNCTUATION = ".:!?*/"
 _HOLDS_ANYTHING = re.compile(r"(?:^|_)(?:body|content|data|input|key|replace|text|value)(?:_base64)?$")
-_ACCOUNT_WORDS = frozenset({"admin", "login", "logon", "root", "user", "username"})
+_ACCOUNT_WORDS = frozenset(
+    {"account", "admin", "cred", "log", "login", "logon", "root", "sign", "ssh", "sudo", "unlock", "user", "username"}
+)
 
 
 class PublicText:
@@ -41,7 +42,7 @@ class PublicText:
     def holds(self, value: str) -> bool:
         """Whether a value has no more than a label's length of words that are not public."""
         words = _WORD.findall(_PUBLIC_FORM.sub(" ", value).casefold())
-        return bool(_NUMBER.fullmatch(value)) or sum(len(word) for word in words if self._lacks(word)) <= LONGEST_LABEL
+        return sum(len(word) for word in words if self._lacks(word)) <= LONGEST_LABEL
 
     def of_prose(self, text: str) -> str | None:
         """A comment or a commit's subject, with a gap for each word that is neither public nor a plain word.

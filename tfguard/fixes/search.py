@@ -218,7 +218,16 @@ class Search:
             failed.advance("no edit that was tried stops the replacement")
         for uncovered in (choice for choice in fresh if earlier[choice] is None):
             uncovered.failure = uncovered.failure or "ending one cause uncovers another, for which there is no patch"
-            tried.append(self.screening.screen(uncovered))
+            if (
+                not self.screening.screen(uncovered).candidates
+                and tried
+                and not tried[0].path
+                and tried[0].candidates[1:]
+            ):
+                del tried[1:]  # The object may be kept in another way, in which that cause does not arise.
+                tried[0].advance(uncovered.failure)
+                break
+            tried.append(uncovered)
         return True
 
 

@@ -2,15 +2,19 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tfguard.errors import TfguardError
 from tfguard.gate.moved import FormerAddresses
-from tfguard.hcl.modules import Configuration
+from tfguard.hcl.modules import Configuration, calls_of
 from tfguard.judge.assessment import Assessment
+from tfguard.plan.address import Address, parse_address
 from tfguard.plan.model import Change, Plan
 from tfguard.plan.quoting import quote
 from tfguard.plan.values import Value
@@ -27,17 +31,19 @@ class Protections:
     def __init__(self, settings: Settings, plan: Plan, configuration: Configuration | None) -> None:
         self._settings = settings
         self._plan = plan
+        self._configuration = configuration
         self._former = FormerAddresses(configuration, settings.base_moves)
 
     def of(self, assessment: Assessment) -> list[Protect]:
         """The blocks that name the object where it was, where it is, or where it would be made again."""
-        return self.of_change(assessment.change, assessment.successor)
+        change = assessment.change
+        return self.of_change(change, assessment.successor) or self._without_object.get(change.type, [])
 
     def of_change(self, change: Change, successor: Change | None = None) -> list[Protect]:
-        if not self._settings.protects:
+        if not (self._settings.protects or self._settings.elsewhere):
             return []
         addresses = self._addresses(change) | ({successor.address} if successor else set())
-        return [protect for protect in self._settings.protects if _names(protect, addresses)]
+        return [protect for protect in (*self._settings.protects, *self._without_stack) if _names(protect, addresses)]
 
     def idle(self) -> list[Protect]:
         """The working tree's blocks that match no object of the stack."""
@@ -73,10 +79,6 @@ class Protections:
             for protect in self.held_by_moves()
         ]
         notices += [
-            f"{named(protect)} names an object that this plan removes, but is limited to {pattern}, where no stack is"
-            for protect, pattern in self._limited_to_nothing(base)
-        ]
-        notices += [
             f"{named(protect)} names an object that this plan removes, but is limited to the workspace {pattern}, "
             f"and this is {scope.workspace}"
             for protect, pattern in self._limited_to_unseen_workspace(scope)
@@ -96,14 +98,6 @@ class Protections:
         names = {change.address, change.previous_address or change.address}
         return {former for name in names for former in self._former.of(name)}
 
-    def _limited_to_nothing(self, base: Path) -> Iterator[tuple[Protect, str]]:
-        """As after a stack's folder was renamed."""
-        for protect in self._settings.elsewhere:
-            if _names(protect, self._removed_addresses):
-                for pattern in protect.stacks:
-                    if not any(names_a_stack(pattern, start) for start in {protect.file.parent, base}):
-                        yield protect, pattern
-
     def _limited_to_unseen_workspace(self, scope: Scope) -> Iterator[tuple[Protect, str]]:
         """A mistyped name cannot be told from that of a workspace which only a remote backend knows."""
         held = {protect.address for protect in self._settings.protects}
@@ -117,6 +111,29 @@ class Protections:
         """The stack's local modules, whose settings files are not the stack's."""
         source = terragrunt_source(scope.directory) if scope.directory != scope.unit else None
         return [*([source] if source else []), *_local_modules(self._plan.configuration, scope.directory)]
+
+    @cached_property
+    def _without_stack(self) -> list[Protect]:
+        """Those whose `stacks` name a folder with no stack. This stack may be that one, renamed."""
+        scope, found = self._settings.scope, []
+        for protect in self._settings.elsewhere:
+            if scope and _names(protect, self._removed_addresses):
+                starts = {protect.file.parent, base_folder(scope.unit)}
+                if gone := [it for it in protect.stacks if not any(names_a_stack(it, start) for start in starts)]:
+                    found.append(_in_doubt(protect, f"it is limited to {gone[0]}, where no stack is"))
+        return found
+
+    @cached_property
+    def _without_object(self) -> dict[str, list[Protect]]:
+        """By type, this stack's that name a resource which is not declared. Any of its type may be that one, moved."""
+        scope, configuration, found = self._settings.scope, self._configuration, defaultdict(list)
+        for protect in self.idle():
+            address = _resource_in(protect.address)
+            if not (scope and configuration and address) or configuration.declaration(address):
+                continue
+            if _is_meant_for(protect, scope) or (address.module and configuration.module(calls_of(address.module))):
+                found[address.type].append(_in_doubt(protect, f"{protect.address} is gone, and may be this object"))
+        return found
 
     @cached_property
     def _unmatched(self) -> list[Protect]:
@@ -153,6 +170,18 @@ def _matches(pattern: str, address: str) -> bool:
         return matches_address(pattern, address)
     except TfguardError:  # From a moved block that Terraform would refuse.
         return False
+
+
+def _in_doubt(protect: Protect, why: str) -> Protect:
+    return replace(protect, reason=f"{protect.reason} (the protection holds here because {why})".strip())
+
+
+def _resource_in(pattern: str) -> Address | None:
+    try:
+        address = parse_address(pattern.replace("[*]", ""))
+    except TfguardError:
+        return None
+    return None if "*" in str(address.block) or address.type == "module" else address
 
 
 def _is_meant_for(protect: Protect, scope: Scope) -> bool:

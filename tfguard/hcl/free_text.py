@@ -9,13 +9,13 @@ from typing import Literal
 from tfguard.hcl.native import leaves
 from tfguard.hcl.syntax import File
 
-Kind = Literal["value", "comment", "name"]
-"""A value is a number, or a run of text in a string."""
+Kind = Literal["string", "number", "comment", "name"]
+"""A string is cut into the runs of text between its interpolations."""
 
 _KINDS: dict[str, Kind] = {
-    "template_literal": "value",
-    "numeric_lit": "value",
-    "ERROR": "value",
+    "template_literal": "string",
+    "numeric_lit": "number",
+    "ERROR": "string",
     "comment": "comment",
     "identifier": "name",
     "label": "name",
@@ -50,7 +50,7 @@ def _json_pieces(data: bytes) -> Iterator[tuple[Kind, int, int]]:
     for token in _JSON_TOKEN.finditer(data):
         start, end = token.span(3 if token[3] else 1)
         for reference in _REFERENCE.finditer(data, start, end):
-            yield "value", start, reference.start()
+            yield "string", start, reference.start()
             yield "name", *reference.span()
             start = reference.end()
-        yield "name" if token[2] else "value", start, end
+        yield "name" if token[2] else "number" if token[3] else "string", start, end

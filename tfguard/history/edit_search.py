@@ -1,5 +1,6 @@
 """What the history of the sources says about a forcing argument: the edit that asked for it, or that none did."""
 
+import re
 from contextlib import suppress
 from functools import cached_property
 
@@ -41,6 +42,8 @@ class Record(Struct):
     """It gave the argument what it asks for today, whatever that was before."""
     dropped: frozenset[tuple[Address, str]] = frozenset()
     """The arguments that `last_edit` took out of data sources. In the state they look like results."""
+    kept_its_form: bool = False
+    """`last_edit` changed a date format for one whose results look the same."""
     upgrade: Upgrade | None = None
     """The latest of a downloaded module that the value passes through, unless `last_edit` came later."""
     latest: bool = False
@@ -167,6 +170,7 @@ class _Search:
                 return
         if before.meaning != today.meaning and (after := self._after(step)) and after.meaning == today.meaning:
             self._record.last_edit = self._edit(step, before, after)
+            self._record.kept_its_form = _look_alike(before.date_formats, after.date_formats)
             self._record.dropped = before.data_source_arguments - after.data_source_arguments
 
     def _edit(self, step: Step, before: Reading, after: Reading) -> Edit:
@@ -212,6 +216,12 @@ def _provider_blocks(sources: Sources) -> list[list[str]]:
     module = sources.tracer.configuration.module(())
     blocks = module.blocks if module else []
     return sorted(block.span.text.split() for block in blocks if block.type == "provider" and block.span)
+
+
+def _look_alike(old: list[str], new: list[str]) -> bool:
+    """Whether two lists of date formats differ, and give the same number of digits in each place."""
+    was, now = (re.sub("[YMDhHms]", "0", " ".join(formats)) for formats in (old, new))
+    return old != new and was == now
 
 
 def _line(span: Span | None) -> Line | None:

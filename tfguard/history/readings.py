@@ -131,6 +131,11 @@ class Reading:
         shorter, longer = sorted((_letters(self.argument.stored), _letters(self.argument.planned)), key=len)
         return shorter in longer
 
+    @property
+    def date_formats(self) -> list[str]:
+        calls = (call for call in within(self.term, Apply) if call.function == "formatdate" and call.arguments)
+        return [str(self._sources.evaluator.value(call.arguments[0])) for call in calls]
+
     @cached_property
     def references(self) -> list[Reference]:
         return list(within(self.term, Reference))

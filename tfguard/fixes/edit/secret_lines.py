@@ -1,5 +1,6 @@
 """Which lines of the user's files a diff may not show. Its lines are raw source, and may hold what no plan has."""
 
+import os
 import re
 from bisect import bisect_left
 from collections import defaultdict
@@ -17,6 +18,9 @@ from tfguard.plan.quoting import unescape
 from tfguard.review import Review
 from tfguard.settings.model import FILE_NAME
 
+_GIVEN_A_NUMBER = re.compile(r'(?<![\w-])([\w-]+)"?\s*[=:]\s*"?\d{4}')
+_PORT = re.compile(r"[1-6]?\d{1,4}")
+"""Or a size or a count."""
 _MODULE_SOURCE = re.compile(r"""\s*(source|version)\s*=\s*"[\w./~<>=, -]+"\s*""")
 
 
@@ -34,7 +38,7 @@ class Exposure:
             lines = file.data.decode(errors="replace").split("\n")
             self._files[file] = lines, text, PublicText(text.names(), self._printed), self._secret_lines(file)
         lines, text, public, secret_lines = self._files[file]
-        line, values = lines[index], list(map(unescape, text.on_line(index, "value")))
+        line, values = lines[index], list(map(unescape, text.on_line(index, "string")))
         if index in secret_lines or self._review.secrets.within([line, unescape(line), *values]):
             return True
         if file.path.name == FILE_NAME or _MODULE_SOURCE.fullmatch(line):
@@ -42,8 +46,10 @@ class Exposure:
         names = text.on_line(index, "name")
         if not all(map(self._printed.holds, filter(looks_generated, names))):  # A map's key may be a credential.
             return True
-        if any(map(names_a_credential, names)) and any(len(value) > 3 and value.isdigit() for value in values):
+        if any(map(names_a_credential, _GIVEN_A_NUMBER.findall(line))):
             return True
+        values = [value for value in values if not _names_a_file(value, file)]
+        values += [number for number in text.on_line(index, "number") if not _PORT.fullmatch(number)]
         comments = text.on_line(index, "comment")
         return not all(map(public.holds, values)) or any(public.of_prose(comment) != comment for comment in comments)
 
@@ -70,3 +76,8 @@ class Exposure:
         for span in secret_sources(self._review):
             found[span.file.path].append(span)
         return found
+
+
+def _names_a_file(text: str, beside: File) -> bool:
+    """As in `file("${path.module}/start.sh")`."""
+    return os.path.exists(beside.path.parent / text.lstrip("/"))

@@ -16,7 +16,7 @@ from tfguard.fixes.remedies.restating import reads_a_flag
 from tfguard.fixes.remedies.restoring import Restorer
 from tfguard.fixes.remedies.switches import switches
 from tfguard.fixes.verify.both_ways import state_address
-from tfguard.hcl.syntax import Call, elements
+from tfguard.hcl.syntax import Call, constant, elements
 from tfguard.judge.assessment import Assessment, Cause
 from tfguard.plan.model import Change
 from tfguard.plan.values import UNKNOWN, AttributePath, at, is_inside
@@ -102,6 +102,7 @@ class Candidates:
 
     def _only_when_kept(self, assessment: Assessment, cause: Cause) -> Iterator[Candidate]:
         if cause.path:
+            yield from self._switches(assessment.change, cause.path, only_to_stored=True)
             for operations in self._removals.list_order.for_value(assessment.change, cause.path):
                 yield Candidate(OLD_ORDER, operations, masking=True, from_state=True, reorders=True)
             return
@@ -116,9 +117,16 @@ class Candidates:
         """Where the stored value cannot be stated: the text that made it, or the flag that chose it."""
         if not reads_a_flag(self._tracer, self._tracer.argument(change.parsed, path, change.after)):
             yield from self._restorer.arguments(change.parsed, path)
+        yield from self._switches(change, path, only_to_stored=False)
+
+    def _switches(self, change: Change, path: AttributePath, *, only_to_stored: bool) -> Iterator[Candidate]:
+        """With `only_to_stored`, only if the stored value is written as a result of the condition."""
         block = self._review.configuration.declaration(change.parsed)
         written = block.expr(str(path[0])) if block else None
-        if isinstance(written, Call) and written.name == "?":
+        if not (isinstance(written, Call) and written.name == "?"):
+            return
+        stored = at(change.before, path)
+        if not only_to_stored or (stored is not None and stored in map(constant, written.arguments[1:])):
             for summary, operations in switches(self._tracer, change.parsed, written.arguments[0]):
                 yield Candidate(summary, operations, masking=True, from_state=True)
 

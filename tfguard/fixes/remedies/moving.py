@@ -109,7 +109,9 @@ class Mover:
         blocks = []
         for change, new in pairs:
             identifier = at(change.before, ("id",))
-            if new is None or not isinstance(identifier, str) or self._review.secrets.hides(change, ("id",)):
+            # The ID of a random string is its very result.
+            is_secret = change.type.startswith("random_") or self._review.secrets.hides(change, ("id",))
+            if new is None or not isinstance(identifier, str) or is_secret:
                 return ()
             blocks.append(self._in_root(f"import {{\n  to = {new}\n  id = {literal(identifier)}\n}}"))
         forget = self.forgetting(pairs[0][0].parsed, whole=whole)

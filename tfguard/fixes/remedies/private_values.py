@@ -1,45 +1,98 @@
-"""Keeps a stored value that may be somebody's credential out of the files that are committed."""
+"""Keeps a stored value that may be somebody's credential out of the files that are committed.
 
+Nobody marked it, but somebody kept it in a flag, the environment, an ignored file or a store of secrets.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 from tfguard.findings.public_text import PublicText, holds_anything
-from tfguard.fixes.edit.operations import Operations, place_of
+from tfguard.fixes.edit.operations import AddArgument, AddBlock, AddItem, Operation, Splice, Surround, place_of
+from tfguard.fixes.remedies.candidate import Candidate
+from tfguard.hcl.syntax import File
 from tfguard.judge.assessment import Cause
 from tfguard.plan.credentials import looks_generated, suspects_in
-from tfguard.plan.values import AttributePath, Value, leaves, value_text
-from tfguard.policy import SetValue
-from tfguard.trace.terms import Reference, Term, within
+from tfguard.plan.quoting import unescape
+from tfguard.plan.values import leaves
+from tfguard.policy import Verdict
+from tfguard.trace.terms import Derived, Given, Known, Reference, Term, within
 from tfguard.workdir.git import Git, GitError
 from tfguard.workdir.repository import VARIABLE_SUFFIXES, relative, repository_root
 
+_READS_ANYTHING = re.compile(r"^(?:external$|http$|local_|sops_|vault_)|secret")
+"""The types of data source that run a program, or read a file or a store of secrets."""
+_SET_IN_THE_CLOUD = frozenset({"drift", "import", "import-gap"})
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
-def may_be_private(edit: SetValue, cause: Cause, term: Term, directory: Path) -> bool:
-    """Whether the value that the edit states may be a credential which the repository has never held.
 
-    Nobody marked it, but somebody kept it in a flag, the environment or an ignored file, or had a provider draw it.
-    """
-    values = [(path, value) for path, value in leaves(edit.value, edit.path) if isinstance(value, str)]
-    if (cause.from_outside or any(within(term, Reference))) and any(looks_generated(value) for _, value in values):
-        return True
-    if not cause.from_outside:
+def discreet(candidates: Iterable[Candidate], cause: Cause, term: Term, directory: Path) -> Iterator[Candidate]:
+    """Those that commit no private value of the argument with this term."""
+    if _may_be_private(cause, term, directory):
+        return (it for it in candidates if not _adds_words(it, _is_private_variable_file))
+    homes = {known.expr.span.file.home for known in within(term, Known) if known.expr and known.expr.span}
+    if any(home and not _is_committed(home) for home in homes):  # Such as the locals of an ignored secrets.tf.
+        return (it for it in candidates if not _adds_words(it, lambda home: not _is_committed(home)))
+    return iter(candidates)
+
+
+def _may_be_private(cause: Cause, term: Term, directory: Path) -> bool:
+    """Whether the stored value may be a credential that the repository has never held."""
+    references = list(within(term, Reference))
+    if cause.policy in _SET_IN_THE_CLOUD or (cause.in_history and not references):
         return False
-    public = PublicText([value_text(cause.planned)])
-    unknown = [value for path, value in values if _is_free_text(path, value) and not public.holds(value)]
+    read = [reference.address.type for reference in references if reference.address.mode == "data"]
+    if any(within(term, Derived)) or any(map(_READS_ANYTHING.search, read)):
+        return True
+    from_variable = any(within(term, Given))
+    if not (from_variable or references):
+        return False
     # With no repository, nothing shows where a value came from, and nothing is committed either.
-    return bool(unknown) if repository_root(directory) else any(any(suspects_in(value)) for value in unknown)
+    unexplained = from_variable and repository_root(directory) is not None
+    free_texts = list(_free_texts(cause))
+    if (unexplained and cause.verdict is not Verdict.SPURIOUS) or (free_texts and (read or unexplained)):
+        return True
+    generated = any(isinstance(value, str) and looks_generated(value) for _, value in leaves(cause.stored))
+    return generated or any(any(suspects_in(text)) for text in free_texts)
 
 
-def stays_out_of_the_repository(operations: Operations) -> bool:
-    """Whether the edit touches only variable files that are not committed."""
-    homes = [span.file.home if span else None for span in map(place_of, operations)]
-    return all(home and home.name.endswith(VARIABLE_SUFFIXES) and not _is_committed(home) for home in homes)
+def _adds_words(candidate: Candidate, is_exempt: Callable[[Path], bool]) -> bool:
+    """Whether it writes words of the state into a file that does not have them yet."""
+    for operation in candidate.operations if candidate.from_state else ():
+        span = place_of(operation)
+        if not (span and span.file.home) or is_exempt(span.file.home):
+            continue
+        if not all(map(_words_of(span.file).holds, _added_texts(operation))):
+            return True
+    return False
 
 
-def _is_free_text(path: AttributePath, value: Value) -> bool:
+def _free_texts(cause: Cause) -> Iterator[str]:
     """A provider knows what each of its own arguments is for, but not what a map, a list or a script holds."""
-    is_argument = isinstance(path[-1], str) and (len(path) == 1 or isinstance(path[-2], int))
-    return not is_argument or holds_anything(str(path[-1])) or len(str(value).split()) > 1
+    for path, value in leaves(cause.stored, cause.path):
+        name = next(step for step in reversed(path) if isinstance(step, str))
+        in_a_map = len(path) > 1 and isinstance(path[-1], str) and isinstance(path[-2], str)
+        if isinstance(value, str) and (in_a_map or holds_anything(name) or len(value.split()) > 1):
+            yield value
+
+
+def _added_texts(operation: Operation) -> list[str]:
+    match operation:
+        case Surround(_, before, after):
+            return list(map(unescape, _QUOTED.findall(before + after)))
+        case Splice() | AddArgument() | AddItem() | AddBlock():
+            return [] if operation.text in ("true", "false", "null") else [unescape(operation.text)]
+    return []
+
+
+@cache
+def _words_of(file: File) -> PublicText:
+    return PublicText([file.data.decode(errors="replace")])
+
+
+def _is_private_variable_file(file: Path) -> bool:
+    return file.name.endswith(VARIABLE_SUFFIXES) and not _is_committed(file)
 
 
 @cache

@@ -10,7 +10,7 @@ from tfguard.fixes.edit.operations import Operations
 from tfguard.fixes.remedies.arguments import refer_to, remove_argument, remove_input, rename_argument
 from tfguard.fixes.remedies.candidate import Candidate
 from tfguard.fixes.remedies.ignoring import ignore_entries
-from tfguard.fixes.remedies.private_values import may_be_private, stays_out_of_the_repository
+from tfguard.fixes.remedies.private_values import discreet
 from tfguard.fixes.remedies.removals import Removals
 from tfguard.fixes.remedies.restating import corrections, overwrites
 from tfguard.fixes.remedies.rewriting import Rewriter
@@ -51,6 +51,10 @@ class RemedyEdits:
         self._orders_other_work = cache(partial(orders_other_work, review))
 
     def for_cause(self, assessment: Assessment, cause: Cause, keeping: bool) -> Iterator[Candidate]:
+        found = self._for_remedies(assessment, cause, keeping)
+        return discreet(found, cause, self._term(assessment, cause, cause.path), self._root) if cause.path else found
+
+    def _for_remedies(self, assessment: Assessment, cause: Cause, keeping: bool) -> Iterator[Candidate]:
         remedies = [remedy for remedy in self._review.redactor.remedies(assessment, cause) if remedy.edits]
         if not keeping and cause.verdict not in UNASKED and cause.policy not in self._built_in:
             # Whatever a policy calls it, an edit of a value that is not proven needless may undo a real change.
@@ -126,14 +130,11 @@ class RemedyEdits:
             yield from remove_argument(self._term(assessment, cause, path[:-1]), path[-1])
             return
         found = corrections(self._tracer, address, term, planned, edit.value)
+        yield from reversed(found) if masking else found
         if masking:
             singly = address.block not in self._crowded
-            found = [*reversed(found), *overwrites(self._tracer, address, term, edit.value, singly=singly)]
-            is_private = may_be_private(edit, cause, term, self._root)
-            yield from filter(stays_out_of_the_repository, found) if is_private else found
-            return
-        yield from found
-        if Rewriter(self._tracer).rewrite(term, planned, edit.value) == ():
+            yield from overwrites(self._tracer, address, term, planned, edit.value, singly=singly)
+        elif Rewriter(self._tracer).rewrite(term, planned, edit.value) == ():
             yield ()  # It has that value already, and the remedy's other edits remain.
 
     def _ignoring(self, assessment: Assessment, path: AttributePath) -> Iterator[tuple[str, Operations]]:

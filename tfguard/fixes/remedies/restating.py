@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tfguard.findings.excerpt import Excerpt
 from tfguard.fixes.edit.literals import code, literal
 from tfguard.fixes.edit.operations import Operations, Surround
 from tfguard.fixes.remedies.defaulted_variables import state_missing
@@ -26,11 +27,14 @@ def corrections(tracer: Tracer, address: Address, term: Term, planned: Value, wa
     return list(dict.fromkeys(found))
 
 
-def overwrites(tracer: Tracer, address: Address, term: Term, wanted: Value, *, singly: bool) -> Iterator[Operations]:
+def overwrites(
+    tracer: Tracer, address: Address, term: Term, planned: Value, wanted: Value, *, singly: bool
+) -> Iterator[Operations]:
     """A literal in place of an expression. With `singly`, then the same for this instance alone."""
     if len(value_text(wanted)) > _LONGEST_LITERAL:
         return
-    if reads_a_flag(tracer, term):
+    # A script, a document or a map would take along its unchanged parts, wherever they came from.
+    if reads_a_flag(tracer, term) or any(Excerpt(wanted, planned).left_out_texts()):
         return
     places = sites(term, tracer.configuration.directory)[:3]
     yield from filter(None, (overwrite(site, wanted) for site in places))

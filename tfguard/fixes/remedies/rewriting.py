@@ -1,8 +1,9 @@
 """Corrects a value where it is written, however many variables, modules and templates lie in between."""
 
 import base64
-import itertools
+import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from tfguard.fixes.edit.comments import comments_in
 from tfguard.fixes.edit.literals import entry, literal
@@ -36,6 +37,7 @@ class Rewriter:
         """None if there is no such edit. `planned` stands in where the trace cannot work the value out."""
         written = self._value(term)
         written = planned if written is UNKNOWN else written
+        wanted = _in_type_of(written, wanted) if isinstance(wanted, str) else wanted
         if equal(written, wanted):
             return ()
         if self._wrapping and isinstance(written, str) and isinstance(wanted, str):
@@ -75,9 +77,9 @@ class Rewriter:
         pieces = [self._value(part) for part in string.parts]
         if pieces.count(UNKNOWN) == 1:
             gap = pieces.index(UNKNOWN)
-            head, tail = ("".join(map(str, side)) for side in (pieces[:gap], pieces[gap + 1 :]))
+            head, tail = ("".join(map(_as_text, side)) for side in (pieces[:gap], pieces[gap + 1 :]))
             pieces[gap] = written.removeprefix(head).removesuffix(tail)
-        pieces = [str(piece) for piece in pieces]
+        values, pieces = pieces, list(map(_as_text, pieces))
         is_text = [isinstance(inner := bare(part), Known) and isinstance(inner.expr, Text) for part in string.parts]
         shares = share_out(pieces, is_text, wanted) if "".join(pieces) == written else None
         if shares is None:
@@ -90,7 +92,11 @@ class Rewriter:
                 share[:-1].replace("\n", f"\n{margin}") + share[-1:] if text else share
                 for share, text in zip(shares, is_text, strict=True)
             ]
-        return _together(itertools.starmap(self.rewrite, zip(string.parts, pieces, shares, strict=True)))
+        return _together(
+            self.rewrite(part, value, share)
+            for part, value, piece, share in zip(string.parts, values, pieces, shares, strict=True)
+            if share != piece
+        )
 
     def _list(self, items: Items, source: Tuple, wanted: list[Value], keeps_order: bool) -> Operations | None:
         span = editable(source)
@@ -165,6 +171,18 @@ class Rewriter:
 def overwrite(expr: Expr, value: Value) -> Operations | None:
     span = editable(expr)
     return (Splice(span, literal(value, span.file)),) if span else None
+
+
+def _as_text(value: Value) -> str:
+    return value if isinstance(value, str) else value_text(value)
+
+
+def _in_type_of(written: Value, text: str) -> Value:
+    """A number or a bool that reaches the argument as text stays what it is for whatever else reads it."""
+    if isinstance(written, bool):
+        return {"true": True, "false": False}.get(text, text)
+    is_number = isinstance(written, int | Decimal) and re.fullmatch(r"-?(0|[1-9]\d*)(\.\d*[1-9])?", text)
+    return Decimal(text) if is_number else text
 
 
 def _is_constant(expr: Expr) -> bool:

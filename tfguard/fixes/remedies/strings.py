@@ -2,6 +2,7 @@
 
 import difflib
 import itertools
+from collections.abc import Iterator
 
 from tfguard.fixes.edit.literals import run_of_text
 from tfguard.fixes.edit.operations import Operations, Splice, editable
@@ -12,6 +13,10 @@ def retext(text: Text, wanted: str) -> Operations | None:
     span = editable(text)
     if not span:
         return None
+    line_start = span.file.data.rfind(b"\n", 0, span.start) + 1
+    starts_its_line = not span.file.data[line_start : span.start].strip()
+    if text.style == "heredoc" and not wanted and starts_its_line and text.value.endswith("\n"):
+        return (Splice(Span(span.file, line_start, span.end), ""),)  # Its margin goes with it.
     old, new = span.text, run_of_text(wanted, text, span.file)
     if run_of_text(text.value, text, span.file) != old or "\\" in old + new:
         return (Splice(span, new),)
@@ -34,15 +39,8 @@ def share_out(pieces: list[str], is_text: list[bool], wanted: str) -> list[str] 
     starts = [0, *ends[:-1]]
     if len(written) == len(wanted) and written.casefold() == wanted.casefold():
         return [wanted[start:end] for start, end in zip(starts, ends, strict=True)]
-    head, tail = _common_ends(written, wanted)
-    old, new = written[head : len(written) - tail], wanted[head : len(wanted) - tail]
-    hunks = [(0, len(old), 0, len(new))]
-    if "\n" in old and len(old) * len(new) < 25_000_000:
-        opcodes = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-        hunks = [(a, b, c, d) for kind, a, b, c, d in opcodes if kind != "equal"]
     shares = list(pieces)
-    for first, last, new_first, new_last in reversed(hunks):
-        first, last, text = first + head, last + head, new[new_first:new_last]
+    for first, last, text in reversed(list(_hunks(written, wanted))):
         inside = [n for n in range(len(pieces)) if starts[n] <= first and last <= ends[n]]
         touched = [n for n in range(len(pieces)) if starts[n] < last and first < ends[n]]
         touched = [max(inside, key=lambda n: (is_text[n], n))] if inside else touched
@@ -52,6 +50,20 @@ def share_out(pieces: list[str], is_text: list[bool], wanted: str) -> list[str] 
             shares[n] = shares[n][: max(first - starts[n], 0)] + text + shares[n][last - starts[n] :]
             text = ""
     return shares
+
+
+def _hunks(written: str, wanted: str) -> Iterator[tuple[int, int, str]]:
+    """Each stretch of the written text that must change, with its new text. Whole lines come and go as lines."""
+    old, new = written.splitlines(keepends=True), wanted.splitlines(keepends=True)
+    starts = [0, *itertools.accumulate(map(len, old))]
+    for kind, first, last, new_first, new_last in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if kind == "equal":
+            continue
+        one_by_one = last - first == new_last - new_first
+        steps = [(n, n + 1, new[new_first + n - first]) for n in range(first, last)] if one_by_one else []
+        for start, end, text in steps or [(first, last, "".join(new[new_first:new_last]))]:
+            head, tail = _common_ends(written[starts[start] : starts[end]], text)
+            yield starts[start] + head, starts[end] - tail, text[head : len(text) - tail]
 
 
 def margin_of(heredoc: Template) -> str:

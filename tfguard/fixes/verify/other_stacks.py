@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from tfguard.fixes.verify.other_states import other_states
-from tfguard.fixes.verify.tree import Tree, text_of
+from tfguard.fixes.verify.other_states import count_states, other_states
+from tfguard.fixes.verify.tree import Tree, assigned_in, is_loaded_unasked, text_of
 from tfguard.hcl.modules import Configuration
 from tfguard.hcl.reader import Reader
+from tfguard.plan.credentials import is_secret_name
 from tfguard.terraform.backend import backend_in
+from tfguard.terraform.flags import parse_flags
 from tfguard.terraform.process import ask
 from tfguard.terraform.stack import Stack
 from tfguard.workdir.repository import (
@@ -22,8 +24,6 @@ from tfguard.workdir.repository import (
     repository_root,
     unit_folder,
 )
-
-_ASSIGNED = re.compile(r'(?m)^[ \t]{0,4}"?([\w-]+)"?\s*[=:]')
 
 
 class OtherStacks:
@@ -46,6 +46,10 @@ class OtherStacks:
             self._found[file] = (*stacks, *self._runs_reading(tree, file))
         return self._found[file]
 
+    def is_outside(self, file: Path) -> bool:
+        """Text outside the stack's folder may have readers that no search finds, as in other repositories."""
+        return not file.is_relative_to(self._own)
+
     def _tree(self, folder: Path) -> Tree:
         """The smallest that holds both the repository and this folder."""
         top = Path(os.path.commonpath([repository_root(self._own) or self._own, folder]))
@@ -57,7 +61,7 @@ class OtherStacks:
         """A variable file outside the stack's folder may be given to any stack that declares one of its variables."""
         if not file.name.endswith(VARIABLE_SUFFIXES) or file.is_relative_to(self._own):
             return set()
-        stacks = tree.stacks_declaring(set(_ASSIGNED.findall(text_of(file))))
+        stacks = tree.stacks_declaring(assigned_in(file))
         # Beside `prod.tfvars`, `dev.tfvars` is for `dev/app` and `dev/network`, and not for `prod/app`.
         own_words = tree.words(file) & tree.words(self._own)
         telling = {word for other in self._alternatives(file) for word in own_words - tree.words(other)}
@@ -66,8 +70,14 @@ class OtherStacks:
     def _runs_reading(self, tree: Tree, file: Path) -> list[str]:
         """Any other run of this folder, but for a -var-file: there, those that have no file in its place."""
         given = [path.resolve() for path in self._stack.var_files]
-        scripts = tree.scripts_reaching(file) if file.is_relative_to(self._own) else []
-        runs = [f"a run in {relative(script, base_folder(self._own))}" for script in scripts]
+        scripts = (
+            tree.reaching(file, self._own)
+            if file.name.endswith(VARIABLE_SUFFIXES) and file.is_relative_to(self._own)
+            else []
+        )
+        if file in given:
+            scripts += tree.scripts_layering(file, list(self._alternatives(file)))
+        runs = [f"a run in {relative(script, base_folder(self._own))}" for script in dict.fromkeys(scripts)]
         if file not in given:
             return [*runs, *self._other_runs]
         alternatives = list(self._alternatives(file))
@@ -78,7 +88,30 @@ class OtherStacks:
             for other in self._alternatives(layer):
                 if their_words.isdisjoint(tree.words(other) - tree.words(layer)):
                     runs.append(f"runs with {relative(other, self._own)}")
-        return runs if runs or alternatives else self._other_states
+        needed = self._required & assigned_in(file)
+        runs += [f"runs with {relative(it, self._own)}" for it in alternatives if not needed <= assigned_in(it)]
+        return runs if runs or self._has_a_state_each(1 + len(alternatives)) else self._other_states
+
+    def _has_a_state_each(self, files: int) -> bool:
+        """Whether this many variable files can be all that tells the stack's states apart."""
+        states = count_states(self._nearby_files(), self._own)
+        return files > 1 and (states <= files if states > 1 else not self._has_other_inputs)
+
+    @cached_property
+    def _has_other_inputs(self) -> bool:
+        """A `-var` or the environment may name a region or a tenant. A credential names neither."""
+        names = {value.partition("=")[0] for value in parse_flags(self._stack.flags).values("var")}
+        names |= {name.removeprefix("TF_VAR_") for name in os.environ if name.startswith("TF_VAR_")}
+        return any(self._configuration.block((), "variable", name) and not is_secret_name(name) for name in names)
+
+    @cached_property
+    def _required(self) -> set[str]:
+        """The variables with no default. A file that lacks one is laid over another, and does not take its place."""
+        root = self._configuration.module(())
+        declared = (block for block in root.blocks if block.type == "variable") if root else ()
+        return {
+            block.labels[0] for block in declared if not block.expr("default") and not is_secret_name(block.labels[0])
+        }
 
     @cached_property
     def _other_runs(self) -> list[str]:
@@ -115,9 +148,9 @@ class OtherStacks:
         beside = [file.parent / name for name in Reader().names(file.parent) if name.endswith(VARIABLE_SUFFIXES)]
         if file.parent != self._own:
             beside += self._namesakes(file)
-        names = set(_ASSIGNED.findall(text_of(file)))
+        names = assigned_in(file)
         for other in beside:
-            if other not in loaded and self._needs_a_flag(other) and names & set(_ASSIGNED.findall(text_of(other))):
+            if other not in loaded and self._needs_a_flag(other) and names & assigned_in(other):
                 yield other
 
     def _namesakes(self, file: Path) -> Iterator[Path]:
@@ -134,7 +167,7 @@ class OtherStacks:
         ):
             return False
         if file.parent == self._own:
-            return not re.search(r"^terraform\.tfvars|\.auto\.tfvars", file.name)
+            return not is_loaded_unasked(file)
         return not any(name.endswith(CONFIGURATION_SUFFIXES) for name in Reader().names(file.parent))
 
     @cached_property

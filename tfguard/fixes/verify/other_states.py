@@ -25,7 +25,7 @@ def other_states(stack: Stack, configuration: Configuration, nearby: list[Path],
         return [f"runs with {file.name}" for file in states]
     if state != stack.directory / _DEFAULT_STATE:
         return ["any run with another -state"]
-    files = sorted(file for file in nearby if _BACKEND_FILE.search(relative(file, own)))
+    files = _backend_files(nearby, own)
     if len(files) > 1:
         return [f"runs with another of {' and '.join(relative(file, own) for file in files)}"]
     # Terragrunt gives each unit its backend's settings, and the units are found by their sources.
@@ -33,6 +33,15 @@ def other_states(stack: Stack, configuration: Configuration, nearby: list[Path],
     if block and _is_completed_by_flags(block, stack, "".join(map(text_of, files))):
         return ["any run that gives the backend other settings"]
     return []
+
+
+def count_states(nearby: list[Path], own: Path) -> int:
+    """How many the stack's files show."""
+    return max(len(_backend_files(nearby, own)), sum(file.suffix == ".tfstate" for file in nearby))
+
+
+def _backend_files(nearby: list[Path], own: Path) -> list[Path]:
+    return sorted(file for file in nearby if _BACKEND_FILE.search(relative(file, own)))
 
 
 def _backend_block(configuration: Configuration) -> Block | None:

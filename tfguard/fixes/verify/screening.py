@@ -1,5 +1,7 @@
 """Drops and orders candidates before any is planned: by who else would get the edit, and who may write it."""
 
+from pathlib import Path
+
 from msgspec.structs import replace
 
 from tfguard.fixes.edit.comments import loses_a_comment
@@ -39,8 +41,7 @@ class Screening:
     def others(self, candidate: Candidate) -> tuple[str, ...]:
         """The other stacks and workspaces that read a file which the candidate edits."""
         if candidate.operations not in self._others:
-            files = {span.file.home for span in map(place_of, candidate.operations) if span and span.file.home}
-            names = (name for file in sorted(files) for name in self._other_stacks.reading(file))
+            names = (name for file in _files(candidate) for name in self._other_stacks.reading(file))
             self._others[candidate.operations] = tuple(dict.fromkeys(names))
         return self._others[candidate.operations]
 
@@ -56,9 +57,7 @@ class Screening:
             ]
 
     def _objection(self, choice: Choice, candidate: Candidate) -> str | None:
-        if self._automatic and (
-            candidate.masking or candidate.unorders or self.others(candidate) or _rekeys_a_module(choice, candidate)
-        ):
+        if self._automatic and self._needs_a_person(choice, candidate):
             return "its edit is never written unasked"
         if candidate.from_state and (others := self.others(candidate)):
             why = f"the edit would put a value of this stack into text that is also read by {listed(others)}"
@@ -66,6 +65,11 @@ class Screening:
         if candidate.forgets and (others := self.others(candidate)):
             return f"a removed block would also take the object of {listed(others)} out of its state; run `state rm`"
         return self._intents.objection(choice, candidate) or self._lost_comment(candidate.operations)
+
+    def _needs_a_person(self, choice: Choice, candidate: Candidate) -> bool:
+        if candidate.masking or candidate.unorders or self.others(candidate) or _rekeys_a_module(choice, candidate):
+            return True
+        return not _only_adds_blocks(candidate) and any(map(self._other_stacks.is_outside, _files(candidate)))
 
     def _lost_comment(self, operations: Operations) -> str | None:
         if id(operations) not in self._losing:  # Many objects may share one long edit.
@@ -76,6 +80,10 @@ class Screening:
 def listed(names: tuple[str, ...]) -> str:
     more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
     return ", ".join(names[:_MOST_NAMES]) + more
+
+
+def _files(candidate: Candidate) -> list[Path]:
+    return sorted({span.file.home for span in map(place_of, candidate.operations) if span and span.file.home})
 
 
 def _only_adds_blocks(candidate: Candidate) -> bool:

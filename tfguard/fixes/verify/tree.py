@@ -6,11 +6,16 @@ from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
 
-from tfguard.fixes.verify.unit_source import UnitSource
+from tfguard.fixes.verify.computed_source import ComputedSource
 from tfguard.hcl.reader import Reader
 from tfguard.workdir.repository import CONFIGURATION_SUFFIXES, UNIT_FILE, VARIABLE_SUFFIXES, folders_below, relative
 
 _LOCAL_SOURCE = re.compile(r'\bsource"?\s*[=:]\s*"(\.\.?(?:/[^"]*)?)"')
+_COMPUTED_SOURCE = re.compile(
+    r'(?m)^\s*module\s.*\n(?:(?:[ \t].*)?\r?\n)*?[ \t]{1,4}(source\s*=\s*(?:[^"\s].*|".*\$\{.*))'
+)
+_DEFINING = CONFIGURATION_SUFFIXES + VARIABLE_SUFFIXES
+_ASSIGNED = re.compile(r'(?m)^[ \t]{0,4}"?([\w-]+)"?\s*[=:]')
 _GIT_SUBFOLDER = re.compile(r'"(?:git::|git@|github\.com/|bitbucket\.org/)[^"?]*[^:/"]//([\w./-]+)')
 """A repository may call its own modules by its address, so any such source that fits a folder here counts."""
 _DECLARED = re.compile(r'(?m)^\s*variable\s+"?([\w-]+)')
@@ -35,8 +40,10 @@ class Tree:
         self._included: dict[str, list[str]] = defaultdict(list)
         """The texts of the other HCL files, by their name."""
         self._using: dict[Path, set[Path]] = {}
-        self._in_scripts: dict[Path, list[str]] = {}
-        """The variable files that each script reaches with `../`, from a folder that the text does not show."""
+        self._computed_sources: dict[Path, str] = defaultdict(str)
+        """By folder, the `source` arguments of its module calls that OpenTofu works out from variables and locals."""
+        self._naming_variables: dict[Path, str] = {}
+        """The text of each script and configuration file that names a variable file."""
         self._choosing_states: dict[Path, str] = {}
         """The text of each script that chooses a state with a flag."""
         for folder in folders_below(top):
@@ -48,28 +55,44 @@ class Tree:
         while todo:
             if (folder := todo.pop()) not in reached:
                 reached.add(folder)
-                todo += [*self._callers[folder], *self._units_using(folder)]
+                todo += [*self._callers[folder], *self._using_by_source(folder)]
         stacks = set(filter(self._is_stack, reached))
         if file.parent not in self._with_backend and not _was_initialised(file.parent):
             stacks.discard(file.parent)  # It only holds files for others to link.
         if file.name.endswith(VARIABLE_SUFFIXES) and file.parent not in self._configured:
             below = self._configured.keys() | self._units.keys()
             stacks |= {it for it in below if it.is_relative_to(file.parent) and not self._callers[it]}
+        if file.name.endswith(VARIABLE_SUFFIXES):
+            stacks |= {
+                it for it in self._units if it.is_relative_to(file.parent) and self._sources[it].mentions(file.name)
+            }
         return {it for it in stacks if _NEVER_APPLIED.isdisjoint(Path(relative(it, file.parent)).parts[:1])}
 
     def _is_stack(self, folder: Path) -> bool:
         """The source of a unit may have an empty backend block, for Terragrunt to fill in."""
         if folder in self._units:
             return True
-        return not self._units_using(folder) and (not self._callers[folder] or folder in self._with_backend)
+        return not self._using_by_source(folder) and (not self._callers[folder] or folder in self._with_backend)
 
-    def scripts_reaching(self, file: Path) -> list[Path]:
-        """Those that pass a variable file from outside its folder."""
-        return [
-            script
-            for script, names in self._in_scripts.items()
-            if any(str(file).endswith("/" + name.rpartition("../")[2]) for name in names)
-        ]
+    def reaching(self, file: Path, stack: Path) -> list[Path]:
+        """The scripts and files that name one of the stack's variable files by a path from outside the stack."""
+        whole = re.compile(rf"(?<![\w-]){re.escape(relative(file, stack.parent))}")
+        for_others = is_loaded_unasked(file) or bool(self.stacks_declaring(assigned_in(file)) - {stack})
+        found = []
+        for source, text in self._naming_variables.items():
+            upwards = _VARIABLES_ELSEWHERE.findall(text) if _SCRIPT.fullmatch(source.name) else []
+            if any(str(file).endswith("/" + name.rpartition("../")[2]) for name in upwards) or (
+                for_others and stack != self._top and source.parent != stack and whole.search(text)
+            ):
+                found.append(source)
+        return found
+
+    def scripts_layering(self, file: Path, others: list[Path]) -> list[Path]:
+        """Those with a command that passes the variable file and then one of the others, or one that it computes."""
+        then = "|".join([r"\$", *(re.escape(other.name) for other in others if other.name != file.name)])
+        command = re.compile(rf"(?<![\w.-]){re.escape(file.name)}.*-var-file[= ]\S*?(?:{then})")
+        texts = self._naming_variables.items()
+        return [script for script, text in texts if command.search(re.sub(r"\\\r?\n", " ", text))]
 
     def scripts_choosing_a_state(self, stack: Path) -> list[Path]:
         """Those that lie in the stack's folder or name it, and so may run it on another state."""
@@ -87,10 +110,15 @@ class Tree:
 
     def _read(self, file: Path) -> None:
         folder = file.parent.resolve()
-        if file.name.endswith(CONFIGURATION_SUFFIXES + VARIABLE_SUFFIXES) and file.is_symlink():
+        if file.name.endswith(_DEFINING) and file.is_symlink():
             self._callers[file.resolve()].add(folder)
+        if not (file.name.endswith((*CONFIGURATION_SUFFIXES, ".hcl")) or _SCRIPT.fullmatch(file.name)):
+            return
+        if ".tfvars" in (text := text_of(file)):
+            self._naming_variables[file] = text
         if file.name.endswith(CONFIGURATION_SUFFIXES):
-            text = text_of(file)
+            for source in _COMPUTED_SOURCE.findall(text):
+                self._computed_sources[folder] += f"{source}\n"
             self._configured.setdefault(folder, set()).update(_DECLARED.findall(text))
             if _BACKEND.search(text):
                 self._with_backend.add(folder)
@@ -99,30 +127,42 @@ class Tree:
             for subfolder in _GIT_SUBFOLDER.findall(text):
                 self._callers[(self._top / subfolder).resolve()].add(folder)
         elif file.name == UNIT_FILE:
-            self._units[folder] = text_of(file)
+            self._units[folder] = text
             for name in _VARIABLES_ELSEWHERE.findall(self._units[folder]):
                 self._callers[(folder / name).resolve()].add(folder)
         elif _SCRIPT.fullmatch(file.name):
-            text = text_of(file)
-            self._in_scripts[file] = _VARIABLES_ELSEWHERE.findall(text)
             if _CHOOSES_A_STATE.search(text):
                 self._choosing_states[file] = text
-        elif file.suffix == ".hcl":
-            self._included[file.name].append(text_of(file))
+        else:
+            self._included[file.name].append(text)
 
-    def _units_using(self, module: Path) -> set[Path]:
+    def _using_by_source(self, module: Path) -> set[Path]:
         if module not in self._using:
-            units = self._unit_sources.items()
+            units = self._sources.items()
             self._using[module] = {unit for unit, source in units if unit != module and source.may_be(module)}
         return self._using[module]
 
     @cached_property
-    def _unit_sources(self) -> dict[Path, UnitSource]:
-        return {unit: UnitSource(unit, self._top, text, self._included) for unit, text in self._units.items()}
+    def _sources(self) -> dict[Path, ComputedSource]:
+        found = {unit: ComputedSource(unit, self._top, text, self._included) for unit, text in self._units.items()}
+        for folder, sources in self._computed_sources.items():
+            text = "".join(text_of(folder / name) for name in Reader().names(folder) if name.endswith(_DEFINING))
+            found.setdefault(folder, ComputedSource(folder, self._top, sources, {}, beside=text))
+        return found
 
 
 def _was_initialised(folder: Path) -> bool:
     return any(os.path.exists(folder / name) for name in (".terraform.lock.hcl", "terraform.tfstate", UNIT_FILE))
+
+
+def is_loaded_unasked(file: Path) -> bool:
+    """Of a variable file in a stack's folder."""
+    return bool(re.search(r"^terraform\.tfvars|\.auto\.tfvars", file.name))
+
+
+def assigned_in(file: Path) -> set[str]:
+    """The variables that a variable file sets, and perhaps some keys of their values."""
+    return set(_ASSIGNED.findall(text_of(file)))
 
 
 def text_of(file: Path) -> str:

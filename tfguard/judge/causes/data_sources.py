@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from os.path import abspath
-from pathlib import Path
+from os.path import abspath, commonpath
 
 from msgspec import Struct
 
@@ -23,7 +22,12 @@ _FILTERS = frozenset({"executable_users", "family", "filter", "most_recent", "na
 _NAMES = ("id", "arn", "name", "identifier", "bucket", "key", "filename", "path", "secret_id", "function_name")
 """By which a data source finds the object that a resource manages."""
 
-_FILES = ("local_file", "local_sensitive_file")
+_WRITES_TO = {
+    "local_file": ("filename",),
+    "local_sensitive_file": ("filename",),
+    "archive_file": ("output_path",),
+    "template_dir": ("destination_dir",),
+}
 _ABOUT_THE_ACCOUNT = re.compile(
     r"_(caller_identity|client_config|partition|region|subscription|project|zones|policy_document|default_tags)$"
 )
@@ -48,6 +52,7 @@ class DataSources:
         self._plan = tracer.plan
         self._history = self._plan.snapshot.lookups if self._plan.snapshot else {}
         self._deferrals: dict[Address, list[Deferral]] = {}
+        self._waited_for: dict[Deferral, list[Change]] = {}
 
     def is_deferred(self, address: Address) -> bool:
         change = self._plan.current.get(str(address))
@@ -93,12 +98,37 @@ class DataSources:
     def writer(self, reference: Reference) -> str | None:
         """A pending change that may write what this deferred read gives. Read any earlier, the value would be stale."""
         for deferral in self.deferrals(reference.address):
-            changes = (self._plan.current[pending] for pending in deferral.pending if pending in self._plan.current)
-            for change in changes:
-                exposed = deferral.block.type == "data" or not _ABOUT_THE_ACCOUNT.search(reference.address.type)
+            exposed = deferral.block.type == "data" or not _ABOUT_THE_ACCOUNT.search(reference.address.type)
+            for change in self._behind(deferral):
                 if self._rewrites(change, reference) or (exposed and self._acts_unseen(change, reference.address)):
                     return change.address
         return None
+
+    def _behind(self, deferral: Deferral) -> list[Change]:
+        """The changes that it waits for, and those that they wait for in turn."""
+        if deferral not in self._waited_for:
+            changes = [self._plan.current[pending] for pending in deferral.pending if pending in self._plan.current]
+            blocks = {change.parsed.block for change in changes}
+            earlier = sorted(set[str]().union(*map(self._dependencies, blocks)))
+            self._waited_for[deferral] = changes + [it for name in earlier for it in self._changes.get(name, ())]
+        return self._waited_for[deferral]
+
+    def _dependencies(self, address: Address) -> set[str]:
+        """Those of the last apply, and the blocks that it names today, directly or through others in its module."""
+        calls, configuration = calls_of(address.module), self._tracer.configuration
+        module, seen = configuration.module(calls), set[tuple[Value, ...]]()
+        todo: list[tuple[Value, ...]] = [(address.type, address.name)]
+        while module and todo:
+            if (name := todo.pop()) in seen:
+                continue
+            seen.add(name)
+            block = configuration.block(calls, *(name if name[0] in ("data", "module") else ("resource", *name)))
+            exprs = [*block.expressions()] if block else []
+            exprs += [module.locals[name[1]].expr] if name[0] == "local" and name[1] in module.locals else []
+            for steps in (traversal(reference) for expr in exprs for reference in _references(expr)):
+                todo += [steps[: 3 if steps[0] == "data" else 2]] if len(steps) > 1 and None not in steps[:2] else []
+        recorded = self._plan.snapshot.dependencies.get(str(address), set()) if self._plan.snapshot else set()
+        return recorded | {".".join([*(f"module.{call}" for call in calls), *map(str, name)]) for name in seen}
 
     def _rewrites(self, change: Change, reference: Reference) -> bool:
         """Whether the data source may find this very object, whose change reaches the attribute that is read."""
@@ -114,17 +144,14 @@ class DataSources:
         return bool(reference.path) and reference.path[0] not in before and change.actions != ("update",)
 
     def _acts_unseen(self, change: Change, data_source: Address) -> bool:
-        """It writes a file that is read, or it or a change before it does what no plan shows."""
-        if change.type in _FILES and _may_read(data_source, self._plan.planned(data_source), change.after):
+        """It writes a file that is read, or does what no plan shows: it waits for something, or runs a provisioner."""
+        files = (at(change.after, (name,)) for name in _WRITES_TO.get(change.type, ()))
+        if any(_may_read(data_source, self._plan.planned(data_source), file) for file in files):
             return True
-        recorded = self._plan.snapshot.dependencies if self._plan.snapshot else {}
-        earlier = (it for block in recorded.get(str(change.parsed.block), ()) for it in self._changes.get(block, ()))
-        is_a_wait = change.type == "time_sleep" and "create" in change.actions
-        return is_a_wait or any(map(self._provisions, (change, *earlier)))
-
-    def _provisions(self, change: Change) -> bool:
         block = self._tracer.configuration.declaration(change.parsed)
-        return "create" in change.actions and bool(block and block.nested("provisioner"))
+        return "create" in change.actions and (
+            change.type == "time_sleep" or bool(block and block.nested("provisioner"))
+        )
 
     def deferrals(self, address: Address) -> list[Deferral]:
         if address.block not in self._deferrals:
@@ -183,13 +210,12 @@ class DataSources:
         return found
 
 
-def _may_read(data_source: Address, arguments: Value, file: Value) -> bool:
+def _may_read(data_source: Address, arguments: Value, written: Value) -> bool:
     """A program may read any file."""
-    written = at(file, ("filename",))
-    paths = [at(arguments, (name,)) for name in ("filename", "source_file", "source_dir")]
-    if data_source.type == "external" or (any(paths) and not isinstance(written, str)):
+    paths = [path for name in ("filename", "source_file", "source_dir") if (path := at(arguments, (name,)))]
+    if data_source.type == "external" or (paths and not all(isinstance(path, str) for path in (written, *paths))):
         return True
-    return any(isinstance(path, str) and Path(abspath(written)).is_relative_to(abspath(path)) for path in paths)
+    return any(commonpath([abspath(written), abspath(path)]) in (abspath(written), abspath(path)) for path in paths)
 
 
 def _filled(value: Value) -> dict[object, Value]:

@@ -23,7 +23,7 @@ from tfguard.policy import Refer, Remedy, Verdict, ignoring, pinning
 from tfguard.providers.loss import LossKind
 from tfguard.providers.resource_types import row_of
 from tfguard.terraform.stack import Stack
-from tfguard.trace.terms import Derived, Given, Reference, bare, way, within
+from tfguard.trace.terms import Given, Reference, bare, way
 
 _SETTLED = frozenset({"drift", "import", "import-gap", "no-difference"})
 """Causes that no edit overrules."""
@@ -62,7 +62,8 @@ class WhoAsked:
             if not (reading := self._today.read(argument)):
                 return cause
             record = self._history.record(argument)
-            return replace(self._amended(cause, reading, record), from_outside=_is_from_outside(reading, record))
+            in_history = record.tracked and bool(record.edit or record.upgrade)
+            return replace(self._amended(cause, reading, record), in_history=in_history)
         except RecursionError:
             return cause
 
@@ -82,6 +83,10 @@ class WhoAsked:
         # Two date formats can give text of one form, so only the edit shows. A committed one may have been applied.
         if cause.policy == "clock" and record.last_edit and not record.last_edit.commit:
             return _genuine(cause, asked_text.of_edit(record.last_edit, path_text(cause.path), from_stored=False))
+        if cause.policy == "clock" and cause.verdict is Verdict.AVOIDABLE and record.last_edit and record.kept_its_form:
+            asked = asked_text.of_edit(record.last_edit, path_text(cause.path), from_stored=False)
+            text = "is new in every plan, and its date format was edited in a way that the stored value does not show"
+            return _own(cause, "clock", Verdict.UNPROVEN, text, asked)
         if reading.references and (amended := self._by_reference(cause, reading, record)):
             return amended
         if cause.policy == "changed" and (other := self._value_that_fits(reading, record)):
@@ -180,14 +185,6 @@ class WhoAsked:
         with suppress(TfguardError):
             return same_value(change, change.before, put(change.before, path, value), path, self._origins.policies)
         return False
-
-
-def _is_from_outside(reading: Reading, record: Record) -> bool:
-    """The value is made from an input, and the repository does not show that it ever gave the stored one itself."""
-    from_variable = bool(reading.variables) and any(within(reading.term, Given))
-    from_file = any(within(reading.term, Derived))
-    explained = record.edit or record.upgrade or reading.gives_stored
-    return (from_variable or from_file) and not (record.tracked and explained)
 
 
 def _by_record(cause: Cause, reading: Reading, record: Record) -> Cause:

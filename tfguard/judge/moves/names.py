@@ -1,5 +1,6 @@
 """What an object is called in its cloud: its identifier, its name, where that name is unique, and its labels."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
@@ -17,6 +18,8 @@ def cloud_name(type: str, values: Value) -> Hashable:
     name = name_of(type, values)
     if name is None:
         return None
+    if kind_of(type) == "local_file":
+        return kind_of(type), posixpath.normpath(name)
     return kind_of(type), name.casefold() if type.startswith("azurerm_") else name
 
 

@@ -1,4 +1,4 @@
-"""Which folder a Terragrunt unit's `source` may lead to. It may name too many, and should never name too few."""
+"""Which folder a `source` may lead to that Terragrunt or OpenTofu works out. In doubt it names too many."""
 
 import os
 import re
@@ -11,10 +11,15 @@ _HCL_FILE = re.compile(r"[\w.-]+\.hcl")
 _OWN_FOLDER = re.compile(r"^\$\{get_(original_)?terragrunt_dir\(\)\}")
 
 
-class UnitSource:
-    """Reads the unit's own text, and that of each HCL file whose name it mentions, however indirectly."""
+class ComputedSource:
+    """Reads the unit's own text, and that of each HCL file whose name it mentions, however indirectly.
 
-    def __init__(self, unit: Path, top: Path, text: str, other_files: Mapping[str, list[str]]) -> None:
+    `beside` is text in which no source stands, but the values that one is made of may.
+    """
+
+    def __init__(
+        self, unit: Path, top: Path, text: str, other_files: Mapping[str, list[str]], beside: str = ""
+    ) -> None:
         self._unit = unit
         self._top = top
         texts, seen = [text], set[str]()
@@ -23,7 +28,7 @@ class UnitSource:
             seen |= names
             texts += [other for name in sorted(names) for other in other_files.get(name, ())]
         self._sources = _SOURCE.findall(text) or [source for each in texts for source in _SOURCE.findall(each)]
-        self._texts = texts
+        self._texts = [*texts, beside]
 
     def may_be(self, module: Path) -> bool:
         return any(self._leads_to(source, module) for source in self._sources)
@@ -35,11 +40,15 @@ class UnitSource:
         if "${" in path:
             tail = tuple(part for part in path.rpartition("}")[2].split("/") if part not in ("", ".", ".."))
             whole = path.rpartition("}")[2].startswith("/")
-            return module.parts[-len(tail) :] == tail if tail and whole else self._mentions(module.name)
+            return (
+                module.parts[-len(tail) :] == tail
+                if tail and whole
+                else (module.name in self._unit.parts or self.mentions(module.name))
+            )
         if "://" in path or path.startswith(("git@", "github.com/")):
             return self._top / path.rpartition("//")[2] == module
         return Path(os.path.normpath(self._unit / path)) == module
 
-    def _mentions(self, name: str) -> bool:
+    def mentions(self, name: str) -> bool:
         word = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
-        return name in self._unit.parts or any(map(word.search, self._texts))
+        return any(map(word.search, self._texts))
