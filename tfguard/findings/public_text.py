@@ -17,6 +17,7 @@ _WORD = re.compile(r"[^\W_]+")
 _PUBLIC_FORM = re.compile(
     r"""(?x) (?<![\w.-]) (?:
         v?\d{1,3}(?:\.\d{1,3}){1,3}(?:/\d\d?)?                      # a version, an IP address or a range of them
+      | (?:ami|snap|vpc|subnet|sg)-[0-9a-f]{8}(?:[0-9a-f]{9})?
       | (?:af|ap|ca|eu|il|me|mx|sa|us)(?:-gov)?-(?:north|south|central)?(?:east|west)?-?\d(?:-?[a-f])?
       | (?:africa|asia|australia|europe|(?:north|south)america)-(?:north|south|central)?(?:east|west)?\d\d?(?:-[a-f])?
     ) (?![\w-]|\.\w)"""

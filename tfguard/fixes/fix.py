@@ -129,11 +129,14 @@ def _showable(review: Review, search: Search, writing: bool) -> tuple[Patch, byt
 
     while True:
         patch = patch_of(review, search.operations)
-        if (diff := diff_of(patch)) is not None or writing:
-            return patch, diff, True
-        patch = patch_of(review, search.operations, aligned=False)
         if (diff := diff_of(patch)) is not None:
-            return patch, diff, False
+            return patch, diff, True
+        unaligned = patch_of(review, search.operations, aligned=False)
+        diff = diff_of(unaligned)
+        if writing:
+            return patch, diff, True  # Its diff is only to be read, and may leave the alignment out.
+        if diff is not None:
+            return unaligned, diff, False
         edits = {choice.current.operations for choice in search.chosen}
         showing = {edit for edit in edits if diff_of(patch_of(review, edit, aligned=False)) is None} or edits
         search.withdraw([choice for choice in search.chosen if choice.current.operations in showing], WITHHELD)
