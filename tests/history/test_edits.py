@@ -423,3 +423,12 @@ def test_a_partial_clone_fetches_nothing_and_is_no_evidence(repo, tmp_path):
     repo.git("clone", "-q", "--filter=blob:none", repo.root.as_uri(), str(tmp_path / "partial"))
     cause = Repository(tmp_path / "partial").cause(RENAME)
     assert (cause.verdict, cause.asked) == ("genuine", None)
+
+
+def test_a_data_source_keeps_its_last_result_when_its_module_moves(repo):
+    repo.write({"main.tf": 'module "new" { source = "./m" }\n', "m/main.tf": reading("acme_parameter")})
+    change = replaced("old", "new", "module.new.acme_box.a", previous_address="module.old.acme_box.a")
+    last = {parse_address("module.old.data.acme_parameter.x"): {"query": "base", "value": "old"}}
+    state = state_with("module.new.data.acme_parameter.x", {"query": "base", "value": "new"})
+    cause = repo.cause(change, prior_state=state, snapshot=Snapshot("", 1, last, {}, {}, {}))
+    assert (cause.verdict, cause.policy) == ("avoidable", "new-result")

@@ -214,6 +214,15 @@ class Plan:
         return {resource.address: resource for resource in root.walk()}
 
     @cached_property
+    def lookups(self) -> dict[Address, Value]:
+        """What the last apply stored for each data source, also under the address that a module's move gives it."""
+        stored = self.snapshot.lookups if self.snapshot else {}
+        moves = ((parse_address(it.previous_address), it.parsed) for it in self.changes if it.previous_address)
+        modules = {was.module: now.module for was, now in moves if was[1:] == now[1:]}
+        moved = {it._replace(module=modules[it.module]): stored[it] for it in stored if it.module in modules}
+        return moved | stored
+
+    @cached_property
     def variables(self) -> dict[str, Value]:
         return {name: decode(variable.value) for name, variable in (self.document.variables or {}).items()}
 

@@ -18,7 +18,7 @@ from tfguard.fixes.remedies.undeferring import orders_other_work, undefer
 from tfguard.fixes.remedies.wrapping import call_around, exactly, for_one_instance, replace_arguments, sites
 from tfguard.fixes.verify.both_ways import state_address
 from tfguard.judge.assessment import UNASKED, Assessment, Cause
-from tfguard.judge.causes.data_sources import Deferral
+from tfguard.judge.causes.waits import Deferral
 from tfguard.plan.address import Address, parse_address
 from tfguard.plan.values import AttributePath, at, path_text
 from tfguard.policy import (
@@ -174,7 +174,7 @@ class RemedyEdits:
         return [deferral for source in sources for deferral in self._deferrals(source)]
 
     def _deferrals(self, data_source: str) -> list[Deferral]:
-        return self._review.data_sources.deferrals(parse_address(data_source))
+        return self._review.data_sources.waits.deferrals(parse_address(data_source))
 
     def _term(self, assessment: Assessment, cause: Cause, path: AttributePath) -> Term:
         return self._tracer.argument(assessment.change.parsed, path, cause.after)

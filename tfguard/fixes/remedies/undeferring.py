@@ -7,7 +7,7 @@ from tfguard.fixes.edit.operations import AddBlock, Operation, RemoveItem, Splic
 from tfguard.fixes.remedies.levels import levels_of
 from tfguard.hcl.modules import calls_of
 from tfguard.hcl.syntax import traversal
-from tfguard.judge.causes.data_sources import Deferral
+from tfguard.judge.causes.waits import Deferral
 from tfguard.plan.model import Change
 from tfguard.plan.values import at, equal, is_known, leaves
 from tfguard.review import Review

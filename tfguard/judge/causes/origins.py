@@ -79,8 +79,8 @@ class Origins:
 
     def _lookup(self, reference: Reference, stored: Value) -> Lookup:
         address: Address = reference.address
-        deferred = self.data_sources.is_deferred(address)
-        deferrals = self.data_sources.deferrals(address) if deferred else []
+        deferred = self.data_sources.waits.is_deferred(address)
+        deferrals = self.data_sources.waits.deferrals(address) if deferred else []
         return Lookup(
             address=str(address),
             type=address.type,
@@ -89,7 +89,7 @@ class Origins:
             has_history=self.plan.snapshot is not None,
             deferred=deferred,
             pending=tuple(dict.fromkeys(pending for deferral in deferrals for pending in deferral.pending)),
-            writer=self.data_sources.writer(reference) if deferred else None,
+            writer=self.data_sources.waits.writer(reference) if deferred else None,
             arguments=frozenset(self.tracer.argument_names(address) or ()),
         )
 

@@ -20,7 +20,7 @@ _SCOPES = ("region", "project", "subscription_id", "account_id", "namespace")
 
 def stored_result(plan: Plan, reference: Reference) -> Value:
     """What a data source gave at the last apply; where the plan does not say, what it gives now."""
-    last = plan.snapshot.lookups.get(reference.address) if plan.snapshot else None
+    last = plan.lookups.get(reference.address)
     return at(last or plan.planned(reference.address), reference.path)
 
 
@@ -66,7 +66,7 @@ def new_results(plan: Plan, reading: Reading, record: Record, edited: dict[Addre
 
 def still_holds_dropped(plan: Plan, record: Record) -> bool:
     """Whether a data source was last read with an argument that an edit has since taken out."""
-    last = plan.snapshot.lookups if plan.snapshot else {}
+    last = plan.lookups
     return any(
         not equal(at(last[address], (name,)), at(plan.planned(address), (name,)))
         for address, name in record.dropped
@@ -86,7 +86,7 @@ def _is_own(name: str, address: Address) -> bool:
 
 
 def _reads_outside(plan: Plan, address: Address) -> bool:
-    last = plan.snapshot.lookups.get(address) if plan.snapshot else None
+    last = plan.lookups.get(address)
     return not _FROM_THE_REPOSITORY.fullmatch(address.type) and _is_same_read(last or {}, plan.planned(address) or {})
 
 
