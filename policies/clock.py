@@ -1,4 +1,4 @@
-"""is built from timestamp() or uuid(), so it is new in every plan.
+"""is built from a function such as timestamp(), so it is new in every plan.
 
 `timestamp()`, `plantimestamp()` and `uuid()` give another result in each run. The value is unknown until apply, so
 the plan would not show an edit beside the call: it counts as avoidable only if the rest of the expression fits the

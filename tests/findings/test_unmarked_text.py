@@ -82,6 +82,19 @@ def test_a_value_from_an_ignored_configuration_file_is_not_copied_out_of_it(proj
     assert "bluehorse" not in project.read("main.tf")
 
 
+@pytest.mark.parametrize("argument", ["keepers = { relay = %s }", "prefix = %s"])
+def test_a_value_whose_variable_is_gone_is_not_written_into_the_repository(project, argument):
+    main = 'variable "relay" {}\n' + pet("a", argument % "var.relay")
+    repository_of(project, {"main.tf": main}).apply("-var=relay=bluehorse")
+    assert "bluehorse" not in kept(project.write({"main.tf": pet("a", argument % '"none"')}))
+
+
+def test_a_placeholder_that_a_pipeline_fills_in_stays(project):
+    repository_of(project, {"main.tf": pet("a", 'keepers = { relay = "FILLED_IN" }')})
+    project.edit("main.tf", "FILLED_IN", "bluehorse").apply().edit("main.tf", "bluehorse", "FILLED_IN")
+    assert "bluehorse" not in kept(project)
+
+
 def test_a_value_that_the_repository_had_is_put_back(project):
     main = RELAYED.replace("upper", "").replace("none", "bluehorse")
     repository_of(project, {"main.tf": main}).apply().edit("main.tf", "bluehorse", "redmule")

@@ -97,3 +97,11 @@ def test_a_moved_block_that_another_workspace_may_have_followed_is_extended(proj
     project.write({"main.tf": pet("c", 'prefix = "x"') + moved}).tfguard("fix", "--write", check=True)
     assert moved in project.read("main.tf")
     assert "from = random_pet.b\n  to   = random_pet.c" in project.read("main.tf")
+
+
+def test_an_update_that_restored_text_brings_is_named(project):
+    block = 'resource "terraform_data" "a" { input = "%s" }\n'
+    project.write({"main.tf": block % "v1"}).init().apply()
+    Repository(project.directory).commit({"main.tf": block % "v2", ".gitignore": "*.tfstate*\n"})
+    result = project.write({"main.tf": "\n"}).tfguard("fix", "--keep=terraform_data.a", check=True)
+    assert "the plan now updates terraform_data.a in place" in result.stdout

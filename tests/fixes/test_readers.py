@@ -116,6 +116,22 @@ def test_who_lists_the_instances_in_their_order(tmp_path, value, in_order):
     assert bool(references.readers_in_order(parse_address("a.many[1]"))) == in_order
 
 
+@pytest.mark.parametrize(
+    ("other", "pairs"),
+    [
+        ("100 + count.index", True),
+        ("var.ports[count.index]", True),
+        ("var.names[count.index]", False),
+        ("element(a.table[*].id, var.single ? 0 : count.index)", False),
+    ],
+)
+def test_who_pairs_the_instances_with_their_index_or_an_unrelated_item(tmp_path, other, pairs):
+    many = 'resource "a" "many" { name = var.names[count.index] }\n'
+    write(tmp_path, {"main.tf": f'{many}resource "a" "pair" {{\n id = a.many[count.index].id\n with = {other}\n}}\n'})
+    references = References(Configuration(None, tmp_path, tmp_path / ".terraform", "terraform"))
+    assert bool(references.readers_of_pairs(parse_address("a.many[1]"))) == pairs
+
+
 def others_reading(stack, file):
     configuration = Configuration(None, stack.directory, stack.data_dir, "terraform")
     return OtherStacks(stack, configuration, may_ask=False).reading(file)

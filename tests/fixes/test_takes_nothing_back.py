@@ -215,3 +215,43 @@ def test_autofix_leaves_a_module_outside_the_stack_alone(project):
     project.edit("m/main.tf", "Core", "core")
     assert project.tfguard("apply", "-auto-approve", cwd="app", env={"TFGUARD_AUTOFIX": "1"}).returncode == 1
     assert project.read("m/main.tf") == module.replace("Core", "core")
+
+
+def test_a_priority_from_the_index_goes_with_the_new_order(tmp_path):
+    text = 'locals {\n names = ["allow", "deny"]\n}\n' + pet(
+        "a", "count = length(local.names)", "prefix = local.names[count.index]"
+    )
+    ranked = READERS[0] % "{ name = local.names[count.index], rank = count.index }\n count = length(local.names)"
+    paired = (
+        READERS[0]
+        % '"${local.names[count.index]}:${substr(random_pet.a[count.index].id, 0, 1)}"\n count = length(local.names)'
+    )
+    stories = {
+        "ranked": Story(text + ranked, {'"allow", "deny"': '"deny", "allow"'}, None),
+        "shortened": Story(text + paired, {'"allow", ': ""}, None),
+    }
+    project = staged(tmp_path / "stack", stories)
+    before = project.state()
+    result = project.tfguard("fix", "--write")
+    inputs = [stored["value"] for stored in readers(project.apply()).values()]
+    assert inputs == [{"name": "deny", "rank": 0}, {"name": "allow", "rank": 1}, "deny:d"], result.stderr
+    for name in stories:
+        assert project.state()[f'module.{name}.random_pet.a["deny"]'] == before[f"module.{name}.random_pet.a[1]"]
+
+
+@pytest.mark.parametrize(("edit", "options"), [("Core", ()), ("edge", ("--keep=*.random_pet.a",))])
+def test_an_object_that_follows_a_kept_one_still_gets_the_text_that_it_reads_itself(tmp_path, edit, options):
+    text = 'locals { team = "core" }\n' + pet("a", "prefix = local.team")
+    text += 'resource "terraform_data" "t" { triggers_replace = "${local.team} ${random_pet.a.id}" }\n'
+    project = staged(tmp_path / "stack", {"one": Story(text, {"core": edit}, None)})
+    name = project.state()["module.one.random_pet.a"]["id"]
+    project.tfguard("fix", "--write", *options)
+    assert project.apply().state()["module.one.terraform_data.t"]["triggers_replace"]["value"] == f"{edit} {name}"
+
+
+def test_a_move_between_two_variants_of_a_module_stays_in_the_stack(tmp_path):
+    variants = "locals { guarded = false }\n" + pet("plain", "count = local.guarded ? 0 : 1", 'prefix = "db"')
+    variants += pet("guarded", "count = local.guarded ? 1 : 0", 'prefix = "db"')
+    project = staged(tmp_path / "stack", {"one": Story(variants, {"false": "true"}, None)})
+    project.tfguard("fix", "--write", check=True)
+    assert ("moved" in project.read("main.tf"), "moved" in project.read("one/main.tf")) == (True, False)

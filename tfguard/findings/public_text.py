@@ -23,7 +23,7 @@ _PUBLIC_FORM = re.compile(
     ) (?![\w-]|\.\w)"""
 )
 _TOKEN = re.compile(r"""[^\s()\[\]<>"'`,;]+""")
-_PLAIN_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]{1,13}|[^!-~]+|[A-Z]{1,5}s?|(?:[A-Z]{2,8}-|#)\d+|20\d\d(?:-\d\d-\d\d)?")
+_PLAIN_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]{1,13}|[^!-~]+|[A-Z]{1,5}s?|[A-Z]{2,8}-\d{1,4}|#\d+|20\d\d(?:-\d\d-\d\d)?")
 """A word of a sentence in any script, an acronym, a ticket or a date."""
 _PUNCTUATION = ".:!?*/"
 _HOLDS_ANYTHING = re.compile(r"(?:^|_)(?:body|content|data|input|key|replace|text|value)(?:_base64)?$")

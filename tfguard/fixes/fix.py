@@ -40,6 +40,8 @@ class ShownEdit(Struct, frozen=True):
     """Terraform no longer manages the objects afterwards."""
     unorders: bool = False
     """Something no longer waits for another change."""
+    updates: tuple[str, ...] = ()
+    """The objects that it declares again, with other values than they have."""
 
 
 class Unpatched(Struct, frozen=True):
@@ -108,9 +110,15 @@ def find_patch(
         blocked = {state_address(item.assessment.change) for item in search.verified.judged if item.finding.blocked}
         open_or_kept = blocked | saved | set(map(state_address, to_keep))
         at_stake = {change: item for change, item in at_stake.items() if state_address(change) in open_or_kept}
+    was_removed = {change.address for change in review.plan.changes if not change.keeps_object}
     unpatched = tuple(
         _unpatched(
-            item, findings.get(change), search.given_up.get(state_address(change)), change in to_keep, bool(keep)
+            item,
+            findings.get(change),
+            search.given_up.get(state_address(change)),
+            named=change in to_keep,
+            keeping=bool(keep),
+            follows=item.root != change.address and item.root not in was_removed & saved,
         )
         for change, item in at_stake.items()
         if change.deposed or state_address(change) not in saved
@@ -156,10 +164,12 @@ def _saved(review: Review, search: Search) -> set[str]:
     return patched | (followers & search.choices.keys())
 
 
-def _unpatched(item: Assessment, finding: Finding | None, failure: str | None, named: bool, keeping: bool) -> Unpatched:
+def _unpatched(
+    item: Assessment, finding: Finding | None, failure: str | None, *, named: bool, keeping: bool, follows: bool
+) -> Unpatched:
     if failure:
         why = failure
-    elif item.root != item.change.address and item.verdict != "requested":
+    elif follows and item.verdict != "requested":
         why = f"it follows {item.root}"
     elif named:
         why = "tfguard has no edit that would keep it"
@@ -169,7 +179,7 @@ def _unpatched(item: Assessment, finding: Finding | None, failure: str | None, n
         why = "the configuration no longer declares it"
     else:
         why = _WHY_NOT.get(item.verdict, "tfguard has no edit for this cause")
-    can_try_keep = not named and item.root == item.change.address and not item.change.deposed and why != WITHHELD
+    can_try_keep = not named and not follows and not item.change.deposed and why != WITHHELD
     if item.action == "move" and item.verdict == "spurious" and not keeping:
         can_try_keep = False  # --keep has the same candidates for a proven move.
     return Unpatched(item.change.address, item.verdict, why, finding, can_try_keep)
@@ -181,6 +191,8 @@ def _shown_edits(review: Review, search: Search, base: Path) -> Iterator[ShownEd
         if choice.current.operations:
             groups.setdefault(choice.current.operations, []).append(choice)
     reach = _Reach(review)
+    patched = search.verified.plan.current.values() if search.verified else ()
+    updated = {change.address for change in patched if change.actions == ("update",) and not change.previous_address}
     for operations, group in groups.items():
         candidate, addresses = group[0].current, tuple(dict.fromkeys(choice.address for choice in group))
         spans = [span for span in map(place_of, operations) if span and span.file.home]
@@ -190,7 +202,10 @@ def _shown_edits(review: Review, search: Search, base: Path) -> Iterator[ShownEd
         notes = "; ".join(reach.notes(group[0], len(addresses), spans, others))
         unmanages = candidate.forgets and not candidate.keeps_values  # One that keeps values imports the object again.
         summary = review.secrets.scrub(candidate.summary)
-        yield ShownEdit(addresses, summary, candidate.masking, place, notes, others, unmanages, candidate.unorders)
+        updates = tuple(sorted(updated & candidate.takes_back))
+        yield ShownEdit(
+            addresses, summary, candidate.masking, place, notes, others, unmanages, candidate.unorders, updates
+        )
 
 
 class _Reach:

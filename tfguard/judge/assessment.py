@@ -54,8 +54,9 @@ class Cause(Struct, frozen=True):
     """It is avoidable only in the way that routine releases are: by a taint, a data source's new result, or an
     argument that exists to force a replacement; here or, for a cause that follows another change, at its root."""
     asked: Asked | None = None
-    in_history: bool = False
-    """The repository holds all that the value is made from, and a revision of it gave the stored value."""
+    in_history: bool | None = None
+    """True if the repository holds all that the value is made from, and a revision of it gave the stored value. False
+    if the argument was edited, and that is not shown."""
     mistake: str = ""
     """One sentence, with no value in it, for a slip that may reach many objects: a forgotten -var-file, a renamed
     module, a reordered list. Findings with the same sentence are one entry in a report."""

@@ -47,7 +47,7 @@ def patch_of(review: Review, operations: Iterable[Operation], *, aligned: bool =
     text = "" if file.data.endswith(b"\n") else "\n"
     text += "".join(
         f"\nignore_changes {literal(address)} {{\n  attributes = {literal(listed)}\n"
-        '  reason     = "a needless replacement in a downloaded module"\n}\n'
+        '  stacks     = ["."]\n  reason     = "keeps an object of a downloaded module"\n}\n'
         for address, listed in by_address.items()
     )
     overrides = overrides_for(review.configuration, [*entries_of(review.settings), *entries])

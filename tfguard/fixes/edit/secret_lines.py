@@ -13,12 +13,13 @@ from tfguard.findings.public_text import PublicText, names_a_credential
 from tfguard.fixes.edit.secret_sources import secret_sources
 from tfguard.hcl.free_text import FreeText
 from tfguard.hcl.syntax import File, Span
-from tfguard.plan.credentials import credential_spans, looks_generated
+from tfguard.plan.credentials import credential_spans
 from tfguard.plan.quoting import unescape
 from tfguard.review import Review
 from tfguard.settings.model import FILE_NAME
 
 _GIVEN_A_NUMBER = re.compile(r'(?<![\w-])([\w-]+)"?\s*[=:]\s*"?\d{4}')
+_DRAWN = re.compile(r"(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[\w-]{10,}|[0-9a-f]{20,}")
 _PORT = re.compile(r"[1-6]?\d{1,4}")
 """Or a size or a count."""
 _MODULE_SOURCE = re.compile(r"""\s*(source|version)\s*=\s*"[\w./~<>=, -]+"\s*""")
@@ -44,7 +45,7 @@ class Exposure:
         if file.path.name == FILE_NAME or _MODULE_SOURCE.fullmatch(line):
             return False
         names = text.on_line(index, "name")
-        if not all(map(self._printed.holds, filter(looks_generated, names))):  # A map's key may be a credential.
+        if not all(map(self._printed.holds, filter(_DRAWN.fullmatch, names))):  # A map's key may be a credential.
             return True
         if any(map(names_a_credential, _GIVEN_A_NUMBER.findall(line))):
             return True

@@ -1,6 +1,7 @@
 """Turns operations into new file contents. Every byte outside an edit stays, but for the alignment next to it."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -22,6 +23,8 @@ from tfguard.fixes.edit.operations import (
 from tfguard.hcl.syntax import Attribute, Block, Expr, File, Span
 
 Kind = TypeVar("Kind", bound=Operation)
+
+_TEXT_FOLLOWS = re.compile(rb"\r?\n[ \t]*\S")
 
 
 def apply_operations(operations: Iterable[Operation], *, aligned: bool = True) -> dict[File, bytes]:
@@ -68,7 +71,11 @@ def _splices(operations: list[Operation]) -> Iterator[Splice]:
     for attribute, gone in removed.items():
         yield from layout.remove_items(attribute, gone)
     yield from _additions(operations)
-    yield from (Splice(Span(it.file, it.position, it.position), it.text) for it in _only(operations, AddBlock))
+    blocks = _only(operations, AddBlock)
+    yield from (Splice(Span(it.file, it.position, it.position), it.text) for it in blocks)
+    for file, position in dict.fromkeys((it.file, it.position) for it in blocks if it.text.startswith("\n\n")):
+        if _TEXT_FOLLOWS.match(file.data, position):
+            yield Splice(Span(file, position, position), "\n")
 
 
 def _additions(operations: list[Operation]) -> Iterator[Splice]:

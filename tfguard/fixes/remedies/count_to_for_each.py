@@ -56,24 +56,29 @@ class Rekeyer:
         for old, new in moves.items():
             if shift := shift_of(old, new):
                 self._shifts[shift[0]][shift[1]] = shift[2]
-        self._bundles: dict[Module | None, Operations] = {}
+        self._bundles: dict[Module | None, list[Operations]] = {}
 
     def edits(self, old: Address, new: Address) -> Iterator[Operations]:
-        """All shifted blocks of a module are converted together, since they refer to each other by index."""
+        """All shifted blocks of a module are converted together, since they refer to each other by index.
+
+        First with the blocks that follow them, and then without: those may go on counting, and look their partners up.
+        """
         if shift := shift_of(old, new):
             module = self._module(shift[0])
             if module not in self._bundles:
-                self._bundles[module] = tuple(self._convert(shift[0].calls))
-            yield from filter(None, [self._bundles[module]])
+                ways = (tuple(self._convert(shift[0].calls, with_followers)) for with_followers in (True, False))
+                self._bundles[module] = list(dict.fromkeys(filter(None, ways)))
+            yield from self._bundles[module]
 
     def _module(self, slot: Slot) -> Module | None:
         return self._tracer.configuration.module(slot.calls)
 
-    def _convert(self, calls: tuple[str, ...]) -> Iterator[Operation]:
+    def _convert(self, calls: tuple[str, ...], with_followers: bool) -> Iterator[Operation]:
         module = self._tracer.configuration.module(calls)
         shifted = dict.fromkeys(slot.identity for slot in self._shifts if self._module(slot) is module)
         keyings: dict[tuple[str, ...], _Keying] = {}
-        for identity, leader in (*((identity, identity) for identity in shifted), *self._followers(calls, shifted)):
+        followers = self._followers(calls, shifted) if with_followers else ()
+        for identity, leader in (*((identity, identity) for identity in shifted), *followers):
             stored = self._stored(module, identity)
             if keying := self._keying(calls, identity, list(stored)):
                 keyings[Slot((), identity).reference] = keying

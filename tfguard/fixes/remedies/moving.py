@@ -52,8 +52,10 @@ class Mover:
                 continue
             # Keys come from one caller's data. A rename inside a module belongs there, for all its callers.
             rekeyed = "[" in source + target and old.keys != new.keys
-            names_a_key = rekeyed and any(isinstance(key, str) for key in new.keys)
-            depths = range(0 if rekeyed else _shared_depth(old, new, source, target), -1, -1)
+            # A block that is still declared may keep its objects in another stack, which such a move would break.
+            switched = old.block != new.block and self._configuration.declaration(old) is not None
+            is_ours = switched or (rekeyed and any(isinstance(key, str) for key in new.keys))
+            depths = range(0 if rekeyed or switched else _shared_depth(old, new, source, target), -1, -1)
             previous = change.previous_address
             if previous and parse_address(previous) == old.resource and source == str(old):
                 source = previous  # Terraform implies a move to [0] only if no block names the resource.
@@ -62,11 +64,11 @@ class Mover:
                 summary = f"correct the moved block, so that it leads to {target}"
                 yield Candidate(summary, (Splice(mistyped, target),), guessed, True, from_state=True, guessed=guessed)
             edit = next(filter(None, (self._block_in(old.module[:n], new, source, target) for n in depths)), None)
-            if self._unit_file and (edit is None or (names_a_key and not self._is_own(edit))):
+            if self._unit_file and (edit is None or (is_ours and not self._is_own(edit))):
                 edit = self._in_root(_moved(source, target))
             if edit:
                 summary = f"add a moved block from {source} to {target}"
-                yield Candidate(summary, (edit,), guessed, keeps_values=True, from_state=names_a_key, guessed=guessed)
+                yield Candidate(summary, (edit,), guessed, keeps_values=True, from_state=is_ours, guessed=guessed)
 
     def _is_own(self, edit: AddBlock) -> bool:
         return edit.file.home is not None and edit.file.home.parent == self._unit

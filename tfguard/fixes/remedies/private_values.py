@@ -16,13 +16,14 @@ from tfguard.judge.assessment import Cause
 from tfguard.plan.credentials import looks_generated, suspects_in
 from tfguard.plan.quoting import unescape
 from tfguard.plan.values import leaves
-from tfguard.policy import Verdict
 from tfguard.trace.terms import Derived, Given, Known, Reference, Term, within
 from tfguard.workdir.git import Git, GitError
 from tfguard.workdir.repository import VARIABLE_SUFFIXES, relative, repository_root
 
-_READS_ANYTHING = re.compile(r"^(?:external$|http$|local_|sops_|vault_)|secret")
-"""The types of data source that run a program, or read a file or a store of secrets."""
+_READS_ANYTHING = re.compile(r"^(?:external$|http$|local_|sops_|vault_|tfe_)|secret|ssm_|remote_state")
+"""The types of data source that run a program, or read a file, another state or a store of secrets."""
+_CLOUD_ID = re.compile(r"(?i)arn:|/subscriptions/|/providers/|projects/|https://www\.googleapis\.com/")
+_SCRIPT_OR_DOCUMENT = re.compile(r"[\n={]")
 _SET_IN_THE_CLOUD = frozenset({"drift", "import", "import-gap"})
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
@@ -40,21 +41,18 @@ def discreet(candidates: Iterable[Candidate], cause: Cause, term: Term, director
 def _may_be_private(cause: Cause, term: Term, directory: Path) -> bool:
     """Whether the stored value may be a credential that the repository has never held."""
     references = list(within(term, Reference))
-    if cause.policy in _SET_IN_THE_CLOUD or (cause.in_history and not references):
+    texts = [value for _, value in leaves(cause.stored) if isinstance(value, str)]
+    if cause.policy in _SET_IN_THE_CLOUD or (cause.in_history and not references) or all(map(_CLOUD_ID.match, texts)):
         return False
     read = [reference.address.type for reference in references if reference.address.mode == "data"]
     if any(within(term, Derived)) or any(map(_READS_ANYTHING.search, read)):
         return True
-    from_variable = any(within(term, Given))
-    if not (from_variable or references):
-        return False
-    # With no repository, nothing shows where a value came from, and nothing is committed either.
-    unexplained = from_variable and repository_root(directory) is not None
-    free_texts = list(_free_texts(cause))
-    if (unexplained and cause.verdict is not Verdict.SPURIOUS) or (free_texts and (read or unexplained)):
-        return True
-    generated = any(isinstance(value, str) and looks_generated(value) for _, value in leaves(cause.stored))
-    return generated or any(any(suspects_in(text)) for text in free_texts)
+    from_variable, free_texts = any(within(term, Given)), list(_free_texts(cause))
+    looks_private = any(map(looks_generated, texts)) or any(any(suspects_in(text)) for text in free_texts)
+    if repository_root(directory) is None:  # Nothing shows where a value came from, and nothing is committed either.
+        return bool(free_texts and read) or (looks_private and (from_variable or bool(references)))
+    # What the argument reads today need not be what gave the stored value.
+    return from_variable or cause.in_history is False or looks_private or bool(free_texts and (read or not references))
 
 
 def _adds_words(candidate: Candidate, is_exempt: Callable[[Path], bool]) -> bool:
@@ -73,7 +71,7 @@ def _free_texts(cause: Cause) -> Iterator[str]:
     for path, value in leaves(cause.stored, cause.path):
         name = next(step for step in reversed(path) if isinstance(step, str))
         in_a_map = len(path) > 1 and isinstance(path[-1], str) and isinstance(path[-2], str)
-        if isinstance(value, str) and (in_a_map or holds_anything(name) or len(value.split()) > 1):
+        if isinstance(value, str) and (in_a_map or holds_anything(name) or _SCRIPT_OR_DOCUMENT.search(value)):
             yield value
 
 

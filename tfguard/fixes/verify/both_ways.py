@@ -252,6 +252,8 @@ def _only_keeps_a_spelling(change: Change, wish: Change, path: AttributePath, in
     stored = at(change.before, path)
     if is_empty(stored) and is_empty(at(wish.after, path)):
         return False
+    if not equal(stored, at(wish.before, path)):
+        return False  # The wish is for another instance, and what it respells is that one's value.
     return equal(stored, at(change.after, path)) and intent.is_respelling(wish, path)
 
 

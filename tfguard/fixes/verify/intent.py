@@ -54,6 +54,7 @@ class Intents:
         edited: dict[str, set[tuple[str, ...]]] = defaultdict(set)
         ordered: dict[str, set[tuple[str, ...]]] = defaultdict(set)
         reindexed, created_first, followers = set[str](), set[str](), set(self._followers)
+        shuffled = set[str]()
         for choice in choices:
             candidate = choice.current
             if any(isinstance(operation, SetLifecycle) for operation in candidate.operations):
@@ -70,12 +71,15 @@ class Intents:
                 else:
                     edited[reader.block].add(reader.names)
         for choice in {choice.current.operations: choice for choice in choices if choice.current.reorders}.values():
-            reindexed |= self._counted_over(self.readers(choice))
+            blocks = self._counted_over(self.readers(choice))
+            reindexed |= blocks
+            shuffled |= set() if choice.current.takes_back else blocks
         return Intent(
             kept={choice.address for choice in choices},
             claimed=claimed,
             edited=edited,
-            followers=followers,
+            # An instance that trades its index must find a partner with its very values, priorities and roles too.
+            followers=followers - shuffled,
             ordered=ordered,
             reindexed=reindexed,
             successors={address: successor.address for address, successor in self._successors.items()},
@@ -104,18 +108,24 @@ class Intents:
             unseen = (
                 address for address in self._unseen_by(reader) if not (in_own_argument and address == own.address)
             )
-            if address := next(unseen, None):
+            if address := next(unseen, None) or self._follows_and_reads(reader, own):
                 return f"{address} reads the same text, and no plan shows what the edit would do there"
             if not (in_own_argument or reader.block in reindexed) and self._changes_in_every_instance(reader):
                 return f"the patch would also undo or alter the change to {reader.block}"
         return None
+
+    def _follows_and_reads(self, reader: Reader, own: Change) -> str | None:
+        """An object that is replaced along with another. Once that is kept, it must still get the new text itself."""
+        following = self._following.get(reader.block, ())
+        return next((it.address for it, names in following if it is not own and overlap(names, reader.names)), None)
 
     def readers_of_positions(self, choice: Choice) -> set[Reader]:
         """Those for which it matters at which indexes the object and its siblings stand."""
         address = self._changes[choice.address].parsed
         if address.block not in self._in_order:
             references = self._references
-            self._in_order[address.block] = references.readers_in_order(address) | references.readers_by_index(address)
+            kinds = (references.readers_in_order, references.readers_by_index, references.readers_of_pairs)
+            self._in_order[address.block] = {reader for readers in kinds for reader in readers(address)}
         return self._in_order[address.block]
 
     def _out_of_step(self, change: Change, reordered: Set[Reader]) -> str | None:
@@ -310,6 +320,16 @@ class Intents:
                 ends = address in self._kept or cause.verdict in UNASKED or (cause.inherited and cause.root in kept)
                 if cause.path and item.action == "replace" and ends:
                     found[address].add(forcing_path(item.change, cause.path))
+        return found
+
+    @cached_property
+    def _following(self) -> dict[str, list[tuple[Change, tuple[str, ...]]]]:
+        """By block, the arguments that another object's replacement reaches, of objects that nobody named."""
+        found: dict[str, list[tuple[Change, tuple[str, ...]]]] = defaultdict(list)
+        for item in self._unwanted:
+            paths = (cause.path for cause in item.causes if cause.inherited and cause.path)
+            if item.action == "replace" and state_address(item.change) not in self._kept:
+                found[str(item.change.parsed.block)] += [(item.change, names_of(path)) for path in paths]
         return found
 
     @cached_property

@@ -79,7 +79,7 @@ class OtherStacks:
             scripts += tree.scripts_layering(file, list(self._alternatives(file)))
         runs = [f"a run in {relative(script, base_folder(self._own))}" for script in dict.fromkeys(scripts)]
         if file not in given:
-            return [*runs, *self._other_runs]
+            return [*runs, *self.other_runs]
         alternatives = list(self._alternatives(file))
         their_words = {word for other in alternatives for word in tree.words(other) - tree.words(file)}
         runs += [f"workspace {name}" for name in self._workspaces if not _is_named_by(name, their_words)]
@@ -114,7 +114,7 @@ class OtherStacks:
         }
 
     @cached_property
-    def _other_runs(self) -> list[str]:
+    def other_runs(self) -> list[str]:
         """Of this same folder, each on a state of its own."""
         workspaces = (f"workspace {name}" for name in self._workspaces)
         return [*workspaces, *self._other_variable_files] or self._other_states

@@ -21,7 +21,8 @@ def other_states(stack: Stack, configuration: Configuration, nearby: list[Path],
     """Names the runs. `nearby` are the files in and below the stack's `own` folder."""
     given = parse_flags(stack.flags).last("state")
     state = stack.directory / (given or _DEFAULT_STATE)
-    if states := [file for file in sorted(state.parent.glob("*.tfstate")) if file != state]:
+    own_states = {state, stack.directory / state_location(backend_in(stack.data_dir)).get("path", state)}
+    if states := [file for file in sorted(state.parent.glob("*.tfstate")) if file not in own_states]:
         return [f"runs with {file.name}" for file in states]
     if state != stack.directory / _DEFAULT_STATE:
         return ["any run with another -state"]

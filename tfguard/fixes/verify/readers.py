@@ -73,6 +73,7 @@ class _Use(NamedTuple):
     """One reference."""
 
     argument: Argument
+    name: Names
     steps: Steps
     position: Steps
     """Where it stands inside the argument's object or list."""
@@ -91,6 +92,8 @@ class References:
         self._blocks: dict[tuple[Path, int], list[Argument]] = defaultdict(list)
         self._own_items: dict[tuple[Names, Block | None], list[_Use]] = defaultdict(list)
         """For each block, its references that take `count.index` of a list."""
+        self._as_number: dict[tuple[Names, Block | None], list[_Use]] = defaultdict(list)
+        """For each block, its uses of `count.index` that pick no item: a priority, a port, a role."""
         for calls, module in configuration.walk():
             for block in module.blocks:
                 self._index_block(block, Argument(calls, block, ()))
@@ -135,6 +138,20 @@ class References:
         uses = (use for use, takes in self._uses_of_siblings(address) if takes == "all")
         fed = (item for use in uses for item in self._fed(use.argument, use.position))
         return {item for item in fed if isinstance(item, Reader) and item.names[:1] not in (REPETITION, ("lifecycle",))}
+
+    def readers_of_pairs(self, address: Address) -> set[Reader]:
+        """Those that pair each of the object's siblings with its index, or with an item of a list that is not its."""
+        blocks = {
+            (use.argument.calls, use.argument.block)
+            for use, takes in self._uses_of_siblings(address)
+            if takes == "own item"
+        }
+        own = (calls_of(address.module), self._configuration.declaration(address))
+        its_lists = {use.name for use in self._own_items[own]}
+        others = (use for block in blocks for use in self._own_items[block] if use.name not in its_lists)
+        uses = [use for use in others if use.name[0] in ("var", "local")]
+        uses += [use for block in blocks for use in self._as_number[block]]
+        return self.readers((use.argument, use.position) for use in uses)
 
     def readers_in_step(self, address: Address) -> set[Reader]:
         """Those that take `count.index` of another list, in a block that takes it of the object's siblings too."""
@@ -230,10 +247,12 @@ class References:
             name = steps[:length]
             if name == ("each", "value") and argument.block:
                 name = ("each", argument.block.type, *argument.block.labels)
-            use = _Use(argument, steps[length:], position, direct, takes)
+            use = _Use(argument, name, steps[length:], position, direct, takes)
             self._uses[argument.calls, name].append(use)
             if takes == "own item" and name[0] != "count":
                 self._own_items[argument.calls, argument.block].append(use)
+            elif takes != "own item" and name[0] == "count":
+                self._as_number[argument.calls, argument.block].append(use)
 
 
 def _fed_in_block(
@@ -265,7 +284,7 @@ def _references(
 ) -> Iterator[tuple[Steps, Steps, bool, Takes]]:
     if steps := traversal(expr):
         while isinstance(expr, Access):
-            yield from _references(expr.key, position, direct=False)
+            yield from _references(expr.key, position, False, _taken_by_key(expr.key))
             if constant(expr.key) is None and takes != "length":
                 takes = _taken_at(expr.key)
             expr = expr.target
@@ -280,6 +299,8 @@ def _references(
 
 def _taken_by(expr: Expr, child: Expr, outer: Takes) -> Takes:
     """What an expression takes of a value inside it."""
+    if outer == "own item" and "count" in child.names:
+        return outer  # A part of the index itself.
     if isinstance(expr, Call) and expr.name == "length":
         return "length"
     if isinstance(expr, Call) and expr.name in ("element", "slice") and len(expr.arguments) > 1:
@@ -293,6 +314,10 @@ def _taken_by(expr: Expr, child: Expr, outer: Takes) -> Takes:
     if isinstance(expr, Call) and expr.name not in _PASSED_ON:
         return "any order" if expr.name in _IN_ANY_ORDER else "all" if expr.name in _AS_TEXT else "item"
     return "all" if outer == "length" else outer
+
+
+def _taken_by_key(key: Expr) -> Takes:
+    return "own item" if "count" in key.names else "all"
 
 
 def _taken_at(index: Expr) -> Takes:

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tfguard.fixes.edit.comments import loses_a_comment
-from tfguard.fixes.edit.operations import AddBlock, Operations, place_of
+from tfguard.fixes.edit.operations import AddBlock, IgnoreInSettings, Operations, place_of
 from tfguard.fixes.remedies.candidate import Candidate, Choice
 from tfguard.fixes.verify.intent import Intents
 from tfguard.fixes.verify.other_stacks import OtherStacks
@@ -41,7 +41,9 @@ class Screening:
     def others(self, candidate: Candidate) -> tuple[str, ...]:
         """The other stacks and workspaces that read a file which the candidate edits."""
         if candidate.operations not in self._others:
-            names = (name for file in _files(candidate) for name in self._other_stacks.reading(file))
+            names = [name for file in _files(candidate) for name in self._other_stacks.reading(file)]
+            if any(isinstance(operation, IgnoreInSettings) for operation in candidate.operations):
+                names += self._other_stacks.other_runs
             self._others[candidate.operations] = tuple(dict.fromkeys(names))
         return self._others[candidate.operations]
 

@@ -63,7 +63,8 @@ class WhoAsked:
                 return cause
             record = self._history.record(argument)
             in_history = record.tracked and bool(record.edit or record.upgrade)
-            return replace(self._amended(cause, reading, record), in_history=in_history)
+            edited = bool(record.edit or record.upgrade or record.last_edit)
+            return replace(self._amended(cause, reading, record), in_history=in_history if edited else None)
         except RecursionError:
             return cause
 
