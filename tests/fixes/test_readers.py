@@ -199,7 +199,7 @@ STATE = '{"resources": [{"instances": []}]}'
         (
             {"prod/a.tf": 'terraform {\n backend "s3" { key = "a" }\n}', "dev/a.tf": "-> ../prod/a.tf"},
             "prod/a.tf",
-            ("prod",),
+            ("prod", "any run with another a.tf"),
         ),
         ({"vars/all.tfvars": "size = 1", "prod/main.tf": SIZED, "dns/main.tf": ""}, "vars/all.tfvars", ("prod",)),
         (
@@ -326,6 +326,11 @@ def initialised(**settings):
     return {"dev/.terraform/terraform.tfstate": json.dumps({"backend": {"type": "s3", "config": settings}})}
 
 
+def unit(settings):
+    root = f'locals {{\n stage = get_env("STAGE")\n}}\nremote_state {{\n config = {{\n {settings}\n}}\n}}'
+    return {"dev/terragrunt.hcl": 'include { path = find_in_parent_folders("root.hcl") }', "root.hcl": root}
+
+
 WHOLE = backend('bucket = "b"', 'key = "dev"')
 BY_FLAGS = ("any run that gives the backend other settings",)
 
@@ -347,6 +352,14 @@ BY_FLAGS = ("any run that gives the backend other settings",)
         (WHOLE | {"Makefile": 'cd dev && terraform init -backend-config="key=$(ENV)"'}, (), ("a run in Makefile",)),
         (WHOLE | {"Makefile": 'cd dns && terraform init -backend-config="key=$(ENV)"'}, (), ()),
         ({"dev/run.sh": "terraform apply -state=../states/$1.tfstate"}, (), ("a run in dev/run.sh",)),
+        (WHOLE | {"dev/Makefile": "\tcp envs/$(ENV)/backend.tf ."}, (), ("any run with another backend.tf",)),
+        (
+            {"dev/all/a.txt": WHOLE["dev/backend.tf"], "dev/backend.tf": "-> all/a.txt"},
+            (),
+            ("any run with another backend.tf",),
+        ),
+        (unit('key = "${local.stage}/app"'), (), ("any run in another environment",)),
+        (unit('key = "app"\n profile = local.stage'), (), ()),
         ({}, ("-state=../states/dev/terraform.tfstate",), ("any run with another -state",)),
     ],
 )

@@ -255,3 +255,19 @@ def test_a_move_between_two_variants_of_a_module_stays_in_the_stack(tmp_path):
     project = staged(tmp_path / "stack", {"one": Story(variants, {"false": "true"}, None)})
     project.tfguard("fix", "--write", check=True)
     assert ("moved" in project.read("main.tf"), "moved" in project.read("one/main.tf")) == (True, False)
+
+
+def test_a_module_keeps_the_index_and_the_partner_that_the_new_order_gives_it(tmp_path):
+    inner = {
+        "inner/main.tf": 'variable "name" {}\nvariable "rank" {}\n'
+        + pet("a", "prefix = var.name")
+        + READERS[0] % "var.rank"
+    }
+    call = 'locals {\n names = ["x", "y"]\n ranks = [0, 1]\n}\nmodule "m" {\n source = "./inner"\n'
+    call += " count = length(local.names)\n name = local.names[count.index]\n rank = %s\n}\n"
+    ranks = {"indexed": "count.index", "paired": "local.ranks[count.index]"}
+    stories = {name: Story(call % rank, {'"x", "y"': '"y", "x"'}, None, inner) for name, rank in ranks.items()}
+    project = staged(tmp_path / "stack", stories)
+    assert project.tfguard("fix").stdout == ""
+    summary = " ".join(project.tfguard("fix", "--keep=*", check=True).stderr.split())
+    assert summary.count("also the order of the instances for") == len(ranks)

@@ -22,6 +22,7 @@ from tfguard.hcl.syntax import Span
 from tfguard.judge.assessment import Assessment
 from tfguard.plan.address import parse_address
 from tfguard.review import Review
+from tfguard.workdir.git import is_left_out
 from tfguard.workdir.repository import base_folder, relative
 
 
@@ -233,6 +234,8 @@ class _Reach:
             yield f"is in a module, so it reaches {here}any other stack that calls it"
             if any(isinstance(item, Splice) and item.text.startswith("for_each") for item in operations):
                 yield "such a stack needs moved blocks of its own"
+        if any(span.file.home and span.file.data and is_left_out(span.file.home) for span in spans):
+            yield "is in a file that is not committed, and is lost if that is generated"
         if isinstance(operations[0], IgnoreInSettings):
             yield "is laid over a downloaded module, which plain Terraform would not see"
 

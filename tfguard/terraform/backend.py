@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-_LOCATING = (
+LOCATING = (
     "bucket", "key", "prefix", "workspace_key_prefix", "path", "storage_account_name", "container_name",
     "schema_name", "namespace", "secret_suffix", "hostname", "organization", "workspaces",
 )  # fmt: skip
@@ -33,4 +33,4 @@ def backend_in(data_dir: Path) -> Backend:
 
 def state_location(backend: Backend) -> dict[str, Any]:
     """Empty for a local state in its usual place."""
-    return {name: value for name in _LOCATING if (value := (backend.config or {}).get(name))}
+    return {name: value for name in LOCATING if (value := (backend.config or {}).get(name))}

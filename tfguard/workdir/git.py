@@ -7,8 +7,11 @@ or signature check, and no setting changes the form of their output.
 import os
 import subprocess
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 from typing import Literal
+
+from tfguard.workdir.repository import relative, repository_root
 
 Plumbing = Literal["cat-file", "diff-tree", "ls-tree", "rev-list", "rev-parse"]
 
@@ -112,3 +115,18 @@ class Objects:
 
     def close(self) -> None:
         self._process.communicate()
+
+
+@cache
+def is_committed(file: Path) -> bool:
+    """False outside a repository, and True if git cannot tell."""
+    root = repository_root(file.parent)
+    try:
+        return root is not None and Git(root).read("HEAD", relative(file, root)) is not None
+    except GitError:
+        return True
+
+
+def is_left_out(file: Path) -> bool:
+    """Whether it lies in a repository that does not have it, as a generated or an ignored file does."""
+    return repository_root(file.parent) is not None and not is_committed(file)

@@ -17,8 +17,8 @@ from tfguard.plan.credentials import looks_generated, suspects_in
 from tfguard.plan.quoting import unescape
 from tfguard.plan.values import leaves
 from tfguard.trace.terms import Derived, Given, Known, Reference, Term, within
-from tfguard.workdir.git import Git, GitError
-from tfguard.workdir.repository import VARIABLE_SUFFIXES, relative, repository_root
+from tfguard.workdir.git import is_committed
+from tfguard.workdir.repository import VARIABLE_SUFFIXES, repository_root
 
 _READS_ANYTHING = re.compile(r"^(?:external$|http$|local_|sops_|vault_|tfe_)|secret|ssm_|remote_state")
 """The types of data source that run a program, or read a file, another state or a store of secrets."""
@@ -33,8 +33,8 @@ def discreet(candidates: Iterable[Candidate], cause: Cause, term: Term, director
     if _may_be_private(cause, term, directory):
         return (it for it in candidates if not _adds_words(it, _is_private_variable_file))
     homes = {known.expr.span.file.home for known in within(term, Known) if known.expr and known.expr.span}
-    if any(home and not _is_committed(home) for home in homes):  # Such as the locals of an ignored secrets.tf.
-        return (it for it in candidates if not _adds_words(it, lambda home: not _is_committed(home)))
+    if any(home and not is_committed(home) for home in homes):  # Such as the locals of an ignored secrets.tf.
+        return (it for it in candidates if not _adds_words(it, lambda home: not is_committed(home)))
     return iter(candidates)
 
 
@@ -90,13 +90,4 @@ def _words_of(file: File) -> PublicText:
 
 
 def _is_private_variable_file(file: Path) -> bool:
-    return file.name.endswith(VARIABLE_SUFFIXES) and not _is_committed(file)
-
-
-@cache
-def _is_committed(file: Path) -> bool:
-    root = repository_root(file.parent)
-    try:
-        return root is not None and Git(root).read("HEAD", relative(file, root)) is not None
-    except GitError:
-        return True
+    return file.name.endswith(VARIABLE_SUFFIXES) and not is_committed(file)

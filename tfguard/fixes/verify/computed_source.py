@@ -5,8 +5,13 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from tfguard.terraform.backend import LOCATING
+
 _SOURCE = re.compile(r"(?m)\bsource\s*=\s*(.*)")
 _ONE_STRING = re.compile(r'"((?:\$\{(?:[^{}]|\{[^{}]*\})*\}|[^"])*)"\s*(?:\}\s*)?(?:(?:#|//).*)?')
+_LOCATING = re.compile(rf"\b(?:{'|'.join(LOCATING)}|address)\s*=(.*)")
+_NAMED = re.compile(r"\blocals?\.([\w-]+)")
+_FROM_OUTSIDE = re.compile(r"\b(?:get_env|run_cmd)\(|\bfeature\.")
 _HCL_FILE = re.compile(r"[\w.-]+\.hcl")
 _OWN_FOLDER = re.compile(r"^\$\{get_(original_)?terragrunt_dir\(\)\}")
 
@@ -32,6 +37,16 @@ class ComputedSource:
 
     def may_be(self, module: Path) -> bool:
         return any(self._leads_to(source, module) for source in self._sources)
+
+    def has_varying_state(self) -> bool:
+        """Whether the settings that say where its state lies come, through any locals, from outside its files."""
+        whole = "\n".join(self._texts)
+        values, seen = _LOCATING.findall(whole), set[str]()
+        for value in values:
+            names = set(_NAMED.findall(value)) - seen
+            seen |= names
+            values += [other for name in names for other in re.findall(rf"(?m)\b{re.escape(name)}\s*=(.*)", whole)]
+        return any(map(_FROM_OUTSIDE.search, values))
 
     def _leads_to(self, source: str, module: Path) -> bool:
         """One that is built from functions is matched by the end that is written out, or else by any mention."""

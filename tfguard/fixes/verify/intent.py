@@ -46,6 +46,7 @@ class Intents:
         self._unseen: dict[Reader, list[str]] = {}
         self._changing: dict[Reader, bool] = {}
         self._in_step: dict[str, list[Reader]] = {}
+        self._paired: dict[Address, str | None] = {}
         self._in_order: dict[Address, set[Reader]] = {}
 
     def of(self, choices: Iterable[Choice]) -> Intent:
@@ -95,6 +96,8 @@ class Intents:
         own = self._successors.get(choice.address) or self._changes[choice.address]
         if candidate.reorders and (block := self._out_of_step(own, readers)):
             return f"{block} pairs the instances with another list, which has changed too"
+        if candidate.reorders and choice.address not in self._kept and (block := self._paired_by_index(own)):
+            return f"{block} takes something from the instances' indexes, and the old order would undo that"
         meant = [names_of(path) for path in (choice.path, *(candidate.paths if choice.address in self._kept else ()))]
         for reader in sorted(readers - self._shown_to_regain(candidate, readers)):
             in_own_argument = reader.block == str(own.parsed.block) and any(overlap(reader.names, it) for it in meant)
@@ -127,6 +130,12 @@ class Intents:
             kinds = (references.readers_in_order, references.readers_by_index, references.readers_of_pairs)
             self._in_order[address.block] = {reader for readers in kinds for reader in readers(address)}
         return self._in_order[address.block]
+
+    def _paired_by_index(self, change: Change) -> str | None:
+        if (block := change.parsed.block) not in self._paired:
+            readers = sorted(self._references.readers_of_pairs(change.parsed))
+            self._paired[block] = next((it.block for it in readers if it.block in self._instances), None)
+        return self._paired[block]
 
     def _out_of_step(self, change: Change, reordered: Set[Reader]) -> str | None:
         """A block that would match the old order of one list with the new order of another."""

@@ -121,10 +121,7 @@ class OtherStacks:
 
     @cached_property
     def _other_states(self) -> list[str]:
-        if found := other_states(self._stack, self._configuration, self._nearby_files(), self._own):
-            return found
-        scripts = self._tree(self._own).scripts_choosing_a_state(self._own)
-        return [f"a run in {relative(script, base_folder(self._own))}" for script in scripts]
+        return other_states(self._stack, self._configuration, self._tree(self._own), self._nearby_files(), self._own)
 
     def _nearby_files(self) -> list[Path]:
         """In the stack's folder and in its subfolders, such as env/prod, but not in those of other configurations."""

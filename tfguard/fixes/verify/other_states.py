@@ -3,13 +3,14 @@
 import re
 from pathlib import Path
 
-from tfguard.fixes.verify.tree import text_of
+from tfguard.fixes.verify.tree import Tree, text_of
 from tfguard.hcl.modules import Configuration
 from tfguard.hcl.syntax import Block, constant
 from tfguard.terraform.backend import backend_in, state_location
 from tfguard.terraform.flags import parse_flags
 from tfguard.terraform.stack import Stack
-from tfguard.workdir.repository import relative, terragrunt_copy
+from tfguard.workdir.git import is_left_out
+from tfguard.workdir.repository import UNIT_FILE, base_folder, relative, terragrunt_copy
 
 _BACKEND_FILE = re.compile(r"\.tfbackend$|backend.*\.(hcl|conf|config|tfvars)$")
 _NAMES_THE_STATE = {"key", "prefix", "path", "address", "conn_str", "schema_name", "secret_suffix"}
@@ -17,7 +18,7 @@ _NAMES_THE_STATE = {"key", "prefix", "path", "address", "conn_str", "schema_name
 _DEFAULT_STATE = "terraform.tfstate"
 
 
-def other_states(stack: Stack, configuration: Configuration, nearby: list[Path], own: Path) -> list[str]:
+def other_states(stack: Stack, configuration: Configuration, tree: Tree, nearby: list[Path], own: Path) -> list[str]:
     """Names the runs. `nearby` are the files in and below the stack's `own` folder."""
     given = parse_flags(stack.flags).last("state")
     state = stack.directory / (given or _DEFAULT_STATE)
@@ -30,10 +31,19 @@ def other_states(stack: Stack, configuration: Configuration, nearby: list[Path],
     if len(files) > 1:
         return [f"runs with another of {' and '.join(relative(file, own) for file in files)}"]
     # Terragrunt gives each unit its backend's settings, and the units are found by their sources.
-    block = None if terragrunt_copy(stack.directory) else _backend_block(configuration)
+    if terragrunt_copy(stack.directory) or (own / UNIT_FILE).exists():
+        return ["any run in another environment"] if tree.unit_asks_the_environment(own) else []
+    block = _backend_block(configuration)
+    if block and block.span and _is_swapped(block.span.file.path, tree):
+        return [f"any run with another {block.span.file.path.name}"]
     if block and _is_completed_by_flags(block, stack, "".join(map(text_of, files))):
         return ["any run that gives the backend other settings"]
-    return []
+    return [f"a run in {relative(script, base_folder(own))}" for script in tree.scripts_choosing_a_state(own)]
+
+
+def _is_swapped(file: Path, tree: Tree) -> bool:
+    """Whether a script may copy, link or render the file anew for each environment."""
+    return file.is_symlink() or is_left_out(file) or tree.is_written_by_a_script(file)
 
 
 def count_states(nearby: list[Path], own: Path) -> int:

@@ -141,17 +141,25 @@ class References:
 
     def readers_of_pairs(self, address: Address) -> set[Reader]:
         """Those that pair each of the object's siblings with its index, or with an item of a list that is not its."""
-        blocks = {
-            (use.argument.calls, use.argument.block)
-            for use, takes in self._uses_of_siblings(address)
-            if takes == "own item"
-        }
-        own = (calls_of(address.module), self._configuration.declaration(address))
-        its_lists = {use.name for use in self._own_items[own]}
-        others = (use for block in blocks for use in self._own_items[block] if use.name not in its_lists)
-        uses = [use for use in others if use.name[0] in ("var", "local")]
-        uses += [use for block in blocks for use in self._as_number[block]]
+        calls, configuration = calls_of(address.module), self._configuration
+        own = (calls, configuration.declaration(address))
+        around = [
+            (calls[:depth], configuration.block(calls[:depth], "module", name)) for depth, name in enumerate(calls)
+        ]
+        siblings = (use for use, takes in self._uses_of_siblings(address) if takes == "own item")
+        partners = {(use.argument.calls, use.argument.block) for use in siblings}
+        its_lists = {use.name for block in (own, *around) for use in self._items_of_lists(block)}
+        uses = [use for block in (own, *around, *partners) for use in self._as_number[block]]
+        uses += [use for block in partners for use in self._items_of_lists(block) if use.name not in its_lists]
+        # A plan shows how one resource pairs its lists, but not how a module or a provisioner does.
+        for block in (own, *around):
+            items = self._items_of_lists(block)
+            if len({(use.name, use.steps[:1]) for use in items}) > 1:
+                uses += [use for use in items if block is not own or use.argument.names[0] in _NOT_IN_A_PLAN]
         return self.readers((use.argument, use.position) for use in uses)
+
+    def _items_of_lists(self, block: tuple[Names, Block | None]) -> list[_Use]:
+        return [use for use in self._own_items[block] if use.name[0] in ("var", "local")]
 
     def readers_in_step(self, address: Address) -> set[Reader]:
         """Those that take `count.index` of another list, in a block that takes it of the object's siblings too."""

@@ -44,8 +44,7 @@ class Tree:
         """By folder, the `source` arguments of its module calls that OpenTofu works out from variables and locals."""
         self._naming_variables: dict[Path, str] = {}
         """The text of each script and configuration file that names a variable file."""
-        self._choosing_states: dict[Path, str] = {}
-        """The text of each script that chooses a state with a flag."""
+        self._scripts: dict[Path, str] = {}
         for folder in folders_below(top):
             for name in Reader().names(folder):
                 self._read(folder / name)
@@ -95,10 +94,20 @@ class Tree:
         return [script for script, text in texts if command.search(re.sub(r"\\\r?\n", " ", text))]
 
     def scripts_choosing_a_state(self, stack: Path) -> list[Path]:
-        """Those that lie in the stack's folder or name it, and so may run it on another state."""
+        return self._scripts_for(stack, _CHOOSES_A_STATE)
+
+    def is_written_by_a_script(self, file: Path) -> bool:
+        writes = rf"(?:\b(?:cp|ln|mv|sed|tee)\b.*|>\s*\S*)(?<![\w.-]){re.escape(file.name)}"
+        return bool(self._scripts_for(file.parent.resolve(), re.compile(writes)))
+
+    def _scripts_for(self, stack: Path, command: re.Pattern[str]) -> list[Path]:
+        """Those with the command that lie in the stack's folder or name it."""
         name = re.compile(rf"(?<![\w-]){re.escape(relative(stack, self._top))}(?![\w-])")
-        scripts = self._choosing_states.items()
-        return [script for script, text in scripts if script.is_relative_to(stack) or name.search(text)]
+        found = (script for script, text in self._scripts.items() if command.search(text))
+        return [script for script in found if script.is_relative_to(stack) or name.search(self._scripts[script])]
+
+    def unit_asks_the_environment(self, unit: Path) -> bool:
+        return unit in self._sources and self._sources[unit].has_varying_state()
 
     def stacks_declaring(self, variables: set[str]) -> set[Path]:
         folders = {folder for folder, declared in self._configured.items() if declared & variables}
@@ -131,8 +140,7 @@ class Tree:
             for name in _VARIABLES_ELSEWHERE.findall(self._units[folder]):
                 self._callers[(folder / name).resolve()].add(folder)
         elif _SCRIPT.fullmatch(file.name):
-            if _CHOOSES_A_STATE.search(text):
-                self._choosing_states[file] = text
+            self._scripts[file] = text
         else:
             self._included[file.name].append(text)
 
