@@ -89,10 +89,18 @@ def test_a_value_whose_variable_is_gone_is_not_written_into_the_repository(proje
     assert "bluehorse" not in kept(project.write({"main.tf": pet("a", argument % '"none"')}))
 
 
-def test_a_placeholder_that_a_pipeline_fills_in_stays(project):
-    repository_of(project, {"main.tf": pet("a", 'keepers = { relay = "FILLED_IN" }')})
+@pytest.mark.parametrize("argument", ['keepers = { relay = "FILLED_IN" }', 'prefix = "FILLED_IN"'])
+def test_a_placeholder_that_a_pipeline_fills_in_stays(project, argument):
+    repository_of(project, {"main.tf": pet("a", argument)})
     project.edit("main.tf", "FILLED_IN", "bluehorse").apply().edit("main.tf", "bluehorse", "FILLED_IN")
     assert "bluehorse" not in kept(project)
+
+
+@pytest.mark.parametrize("source", ["terraform_data.t.output", "var.relay"])
+def test_a_revision_that_only_passed_a_value_on_does_not_vouch_for_it(project, source):
+    main = 'variable "relay" {}\nresource "terraform_data" "t" { input = var.relay }\n' + pet("a", "prefix = %s")
+    repository_of(project, {"main.tf": main % source}).write({"a.auto.tfvars": 'relay = "bluehorse"\n'}).apply()
+    assert "bluehorse" not in kept(project.write({"main.tf": main % '"web"'}))
 
 
 def test_a_value_that_the_repository_had_is_put_back(project):
@@ -120,3 +128,14 @@ def test_nothing_that_an_ignored_file_holds_is_written_into_the_repository(proje
     project.tfguard("fix", "--write", "--keep=random_pet.*", check=True)
     assert project.read("main.tf").count("ignore_changes") == 2 * len(PRIVATE)
     assert not re.search("(?i)bluehorse|redmule", project.read("main.tf"))
+
+
+def test_the_keys_of_a_sensitive_map_are_in_no_allow_and_no_report(project):
+    main = 'variable "users" { sensitive = true }\n' + pet("a", "keepers = var.users")
+    repository_of(project, {"main.tf": main, "terraform.tfvars": 'users = { bluehorse = "1" }\n'}).apply()
+    project.edit("terraform.tfvars", 'bluehorse = "1"', 'redmule = "2"')
+    planned = project.tfguard("plan", env={"TFGUARD_REPORT": "json:report.json"})
+    allowed = project.tfguard("allow", "random_pet.a", "--always", "--reason=rotated", check=True)
+    texts = [planned.stderr, allowed.stdout, allowed.stderr, project.read("report.json"), project.read(".tfguard.hcl")]
+    assert not re.search("bluehorse|redmule", "".join(texts))
+    assert project.tfguard("apply", "-auto-approve").returncode == 0

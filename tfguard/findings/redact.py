@@ -66,7 +66,10 @@ class Redactor:
         withheld = False
         for cause in assessment.causes:
             view = self._view(assessment, cause)
-            causes.append(self._shown_cause(assessment, cause, view))
+            # One line for each hidden key would tell how many there are.
+            alike = (it for it in causes if (it.path, it.verdict) == (path_text(view.path), cause.verdict))
+            if view.path == cause.path or not any(alike):
+                causes.append(self._shown_cause(assessment, cause, view))
             if _is_worth_mending(assessment, cause):
                 safe = self._safe(allowed_remedies(assessment.verdict, cause.remedies), cause, view)
                 remedies += [self._shown_remedy(remedy, view) for remedy in safe]
@@ -151,15 +154,15 @@ class Redactor:
             sensitive=view.secret,
             origin=start[0] if start else None,
             origin_location=self._places.of_span(start[1]) if start else None,
-            asked=self._shown_asked(assessment.change, cause.asked, view) if cause.asked else None,
+            asked=self._shown_asked(assessment.change, cause.path, cause.asked, view) if cause.asked else None,
             mistake=self._secrets.scrub(cause.mistake) or None,
         )
 
-    def _shown_asked(self, change: Change, asked: Asked, view: _View) -> ShownAsked:
-        scrub = self._secrets.scrub
+    def _shown_asked(self, change: Change, path: AttributePath, asked: Asked, view: _View) -> ShownAsked:
+        because = self._secrets.scrub(asked.because.replace(path_text(path), path_text(view.path)))
         location = self._places.of_line(asked.file, asked.line or 1) if asked.file else None
-        names = [change.address, asked.because, path_text(view.path)]
-        return ShownAsked(scrub(asked.because), asked.commit, self._shown_subject(asked.subject, view, names), location)
+        names = [change.address, because, path_text(view.path)]
+        return ShownAsked(because, asked.commit, self._shown_subject(asked.subject, view, names), location)
 
     def _shown_subject(self, subject: str | None, view: _View, names: list[str]) -> str | None:
         """The commit that changed a secret may quote an earlier one, which no plan knows."""

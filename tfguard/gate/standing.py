@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tfguard.judge.assessment import Assessment, is_routine
 from tfguard.plan.model import Change
-from tfguard.plan.secrets import Secrets
+from tfguard.plan.secrets import Secrets, marked_depth
 from tfguard.plan.values import AttributePath, Step, at, equal, is_inside, path_text
 from tfguard.policy import Verdict
 from tfguard.providers.resource_types import row_of
@@ -38,7 +38,7 @@ def narrowest_attributes(assessment: Assessment, secrets: Secrets) -> list[str]:
     """Empty if only an allow for any cause would cover the change."""
     change = assessment.change
     paths = (inner for path in change.forcing_paths for inner in _differing_parts(change, path))
-    names = [path_text(_nameable(path, secrets)) for path in paths]
+    names = [path_text(_nameable(change, path, secrets)) for path in paths]
     if meta_argument := _meta_argument(assessment):
         names.append(meta_argument)
     return list(dict.fromkeys(names))
@@ -96,8 +96,10 @@ def _differing_steps(change: Change, path: AttributePath) -> list[Step]:
     return [step for step in steps if not equal(at(stored, (step,)), at(planned, (step,)))]
 
 
-def _nameable(path: AttributePath, secrets: Secrets) -> AttributePath:
+def _nameable(change: Change, path: AttributePath, secrets: Secrets) -> AttributePath:
     """Ends before a key that is secret, or that a pattern would not take literally."""
+    if (shown := marked_depth(change, path)) is not None:
+        path = path[: max(shown, 1)]
     for depth, step in enumerate(path[1:], start=1):
         if isinstance(step, str) and (secrets.within(step) or not _PLAIN_KEY.fullmatch(step)):
             return path[:depth]

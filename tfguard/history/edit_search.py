@@ -38,6 +38,8 @@ class Record(Struct):
 
     edit: Edit | None = None
     """It changed the argument away from the stored value."""
+    from_own_text: bool = False
+    """Before `edit`, the stored value came from the repository alone: from no other object, and from no flag."""
     last_edit: Edit | None = None
     """It gave the argument what it asks for today, whatever that was before."""
     dropped: frozenset[tuple[Address, str]] = frozenset()
@@ -144,6 +146,8 @@ class _Search:
                     return
             elif before.gives_stored and (after := self._after(step)) and not after.gives_stored:
                 record.edit = self._edit(step, before, after)
+                given = today.tracer.plan.variables.keys() - self._past.written_variables
+                record.from_own_text = not before.references and given.isdisjoint(before.variables)
                 if not merge:
                     return
         exact = exact and self._is_comparable()

@@ -11,6 +11,9 @@ from tfguard.providers.loss import LossKind
 
 FOLDER = Path(__file__).with_name("rows")
 
+ONLY_IN_THE_STATE = ("random_", "null_", "terraform_", "tls_", "time_", "local_")
+"""How the types start that have no object in a cloud. Their results outlive them, and their arguments take any text."""
+
 
 class Row(Struct, frozen=True):
     """What is known of one resource type."""

@@ -25,10 +25,9 @@ from tfguard.policy import (
     SetValue,
     Verdict,
 )
+from tfguard.providers.resource_types import ONLY_IN_THE_STATE
 from tfguard.review import Review
 
-_ONLY_IN_THE_STATE = ("random_", "null_", "terraform_", "tls_", "time_", "local_")
-"""Types whose old result may stay in use after they are replaced, as nothing in a cloud goes with them."""
 _NO_EDIT_HELPS = {
     "requested": "-replace asks for it; plan without that flag",
     "taint": "it is tainted, which no edit undoes",
@@ -96,7 +95,7 @@ class Candidates:
     def _obstacle(self, causes: list[Cause]) -> str | None:
         for cause in causes:
             root = self._review.plan.current.get(cause.root or "")
-            if cause.path and root and not root.keeps_object and not root.type.startswith(_ONLY_IN_THE_STATE):
+            if cause.path and root and not root.keeps_object and not root.type.startswith(ONLY_IN_THE_STATE):
                 return f"it refers to {root.address}, which the plan removes; keep that too, with another --keep"
         return next((_NO_EDIT_HELPS[cause.policy] for cause in causes if cause.policy in _NO_EDIT_HELPS), None)
 

@@ -16,6 +16,7 @@ from tfguard.judge.assessment import Cause
 from tfguard.plan.credentials import looks_generated, suspects_in
 from tfguard.plan.quoting import unescape
 from tfguard.plan.values import leaves
+from tfguard.providers.resource_types import ONLY_IN_THE_STATE
 from tfguard.trace.terms import Derived, Given, Known, Reference, Term, within
 from tfguard.workdir.git import is_committed
 from tfguard.workdir.repository import VARIABLE_SUFFIXES, repository_root
@@ -23,14 +24,18 @@ from tfguard.workdir.repository import VARIABLE_SUFFIXES, repository_root
 _READS_ANYTHING = re.compile(r"^(?:external$|http$|local_|sops_|vault_|tfe_)|secret|ssm_|remote_state")
 """The types of data source that run a program, or read a file, another state or a store of secrets."""
 _CLOUD_ID = re.compile(r"(?i)arn:|/subscriptions/|/providers/|projects/|https://www\.googleapis\.com/")
+_NAME = re.compile(r"[\w ,.:/@*()'-]*")
+"""A name, a size, a place or a description."""
 _SCRIPT_OR_DOCUMENT = re.compile(r"[\n={]")
 _SET_IN_THE_CLOUD = frozenset({"drift", "import", "import-gap"})
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
 
-def discreet(candidates: Iterable[Candidate], cause: Cause, term: Term, directory: Path) -> Iterator[Candidate]:
+def discreet(
+    candidates: Iterable[Candidate], type: str, cause: Cause, term: Term, directory: Path
+) -> Iterator[Candidate]:
     """Those that commit no private value of the argument with this term."""
-    if _may_be_private(cause, term, directory):
+    if _may_be_private(type, cause, term, directory):
         return (it for it in candidates if not _adds_words(it, _is_private_variable_file))
     homes = {known.expr.span.file.home for known in within(term, Known) if known.expr and known.expr.span}
     if any(home and not is_committed(home) for home in homes):  # Such as the locals of an ignored secrets.tf.
@@ -38,7 +43,7 @@ def discreet(candidates: Iterable[Candidate], cause: Cause, term: Term, director
     return iter(candidates)
 
 
-def _may_be_private(cause: Cause, term: Term, directory: Path) -> bool:
+def _may_be_private(type: str, cause: Cause, term: Term, directory: Path) -> bool:
     """Whether the stored value may be a credential that the repository has never held."""
     references = list(within(term, Reference))
     texts = [value for _, value in leaves(cause.stored) if isinstance(value, str)]
@@ -52,7 +57,8 @@ def _may_be_private(cause: Cause, term: Term, directory: Path) -> bool:
     if repository_root(directory) is None:  # Nothing shows where a value came from, and nothing is committed either.
         return bool(free_texts and read) or (looks_private and (from_variable or bool(references)))
     # What the argument reads today need not be what gave the stored value.
-    return from_variable or cause.in_history is False or looks_private or bool(free_texts and (read or not references))
+    is_cloud_name = not (free_texts or type.startswith(ONLY_IN_THE_STATE)) and all(map(_NAME.fullmatch, texts))
+    return from_variable or cause.in_history is False or looks_private or not is_cloud_name
 
 
 def _adds_words(candidate: Candidate, is_exempt: Callable[[Path], bool]) -> bool:

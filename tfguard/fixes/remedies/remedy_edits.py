@@ -52,7 +52,9 @@ class RemedyEdits:
 
     def for_cause(self, assessment: Assessment, cause: Cause, keeping: bool) -> Iterator[Candidate]:
         found = self._for_remedies(assessment, cause, keeping)
-        return discreet(found, cause, self._term(assessment, cause, cause.path), self._root) if cause.path else found
+        if not cause.path:
+            return found
+        return discreet(found, assessment.change.type, cause, self._term(assessment, cause, cause.path), self._root)
 
     def _for_remedies(self, assessment: Assessment, cause: Cause, keeping: bool) -> Iterator[Candidate]:
         remedies = [remedy for remedy in self._review.redactor.remedies(assessment, cause) if remedy.edits]

@@ -62,7 +62,7 @@ class WhoAsked:
             if not (reading := self._today.read(argument)):
                 return cause
             record = self._history.record(argument)
-            in_history = record.tracked and bool(record.edit or record.upgrade)
+            in_history = record.tracked and (record.from_own_text or bool(record.upgrade))
             edited = bool(record.edit or record.upgrade or record.last_edit)
             return replace(self._amended(cause, reading, record), in_history=in_history if edited else None)
         except RecursionError:
