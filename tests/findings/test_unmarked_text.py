@@ -139,3 +139,23 @@ def test_the_keys_of_a_sensitive_map_are_in_no_allow_and_no_report(project):
     texts = [planned.stderr, allowed.stdout, allowed.stderr, project.read("report.json"), project.read(".tfguard.hcl")]
     assert not re.search("bluehorse|redmule", "".join(texts))
     assert project.tfguard("apply", "-auto-approve").returncode == 0
+
+
+SHORTENED = 'variable "users" {}\n' + pet("a", "count = length(var.users)", "prefix = var.users[count.index].login")
+USERS = [
+    f'{{ login = "{name}", activation = "{code}" }},'
+    for name, code in (("anna", "bluehorse"), ("bert", "redmule"), ("cleo", "greygoat"))
+]
+
+
+@pytest.mark.parametrize(("file", "keyed_by"), [("a.auto.tfvars", None), ("terraform.tfvars", "login")])
+def test_instances_are_keyed_only_by_what_is_committed_and_printed(project, file, keyed_by):
+    repository_of(project, {"main.tf": SHORTENED, file: f"users = [{''.join(USERS)}]\n"}).apply()
+    project.edit(file, USERS[1], "").tfguard("fix", "--write")
+    assert re.findall(r"item\.(\w+) =>", project.read("main.tf")) == ([keyed_by] if keyed_by else [])
+
+
+def test_a_staged_variable_file_gets_no_value_from_a_flag(project):
+    repository_of(project, {"main.tf": RELAYED.replace("upper", "")}).apply("-var=relay=bluehorse")
+    project.write({"terraform.tfvars": 'relay = "none"\n'}).run("git", "add", "terraform.tfvars", check=True)
+    assert "bluehorse" not in kept(project) + project.read("terraform.tfvars")

@@ -81,10 +81,11 @@ def test_an_item_comes_back_from_the_state_and_a_new_one_stays(tmp_path):
     assert project.read("main.tf") == users.replace('"mike",', '"mike",\n    "nora",') + PETS, result.stderr
 
 
-def test_an_object_is_not_kept_under_a_name_that_a_new_one_takes(project):
+@pytest.mark.parametrize("path", ["app.conf", "./app.conf", "${abspath(path.root)}/app.conf"])
+def test_an_object_is_not_kept_under_a_name_that_a_new_one_takes(project, path):
     file = 'resource "local_file" "%s" {\n  filename = "%s"\n  content  = "x"\n}\n'
     project.write({"main.tf": file % ("old", "app.conf")}).init().apply()
-    project.write({"main.tf": file % ("old", "former.conf") + file.replace('"x"', '"y"') % ("new", "app.conf")})
+    project.write({"main.tf": file % ("old", "former.conf") + file.replace('"x"', '"y"') % ("new", path)})
     result = project.tfguard("fix", "--keep=local_file.old")
     assert (result.returncode, result.stdout) == (1, "")
     assert "local_file.new" in result.stderr
@@ -105,3 +106,11 @@ def test_an_update_that_restored_text_brings_is_named(project):
     Repository(project.directory).commit({"main.tf": block % "v2", ".gitignore": "*.tfstate*\n"})
     result = project.write({"main.tf": "\n"}).tfguard("fix", "--keep=terraform_data.a", check=True)
     assert "the plan now updates terraform_data.a in place" in result.stdout
+
+
+def test_a_change_that_ends_with_a_kept_instance_is_named(project):
+    readers = 'resource "terraform_data" "admins" { input = keys(random_pet.a) }\n'
+    readers += 'output "size" { value = length(random_pet.a) }\noutput "ids" { value = values(random_pet.a)[0].id }\n'
+    project.write({"main.tf": pet("a", 'for_each = toset(["ann", "bob"])') + readers}).init().apply()
+    result = project.edit("main.tf", ', "bob"', "").tfguard("fix", '--keep=random_pet.a["bob"]', check=True)
+    assert "# What is kept also undoes the change to terraform_data.admins, output.size.\n" in result.stdout

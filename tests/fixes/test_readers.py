@@ -360,6 +360,12 @@ BY_FLAGS = ("any run that gives the backend other settings",)
         ),
         (unit('key = "${local.stage}/app"'), (), ("any run in another environment",)),
         (unit('key = "app"\n profile = local.stage'), (), ()),
+        (
+            WHOLE | {"dev/prod.tfbackend": 'key = "prod"'},
+            (),
+            ("the other of the runs with and without prod.tfbackend",),
+        ),
+        (WHOLE | {"dev/own.tfbackend": 'profile = "ci"'}, (), ()),
         ({}, ("-state=../states/dev/terraform.tfstate",), ("any run with another -state",)),
     ],
 )

@@ -128,3 +128,20 @@ def test_only_the_backend_is_taken_out_of_a_file(name, text, left):
 
 def test_keys_stay_for_the_states_that_data_sources_read():
     assert json.loads(without_encryption('{"key_provider": {}, "state": {}, "plan": {}}')) == {"key_provider": {}}
+
+
+def test_a_module_behind_a_linked_folder_is_patched_in_the_copy(project):
+    project.write(
+        {"modules/m/main.tf": pet("a", 'prefix = "old"'), "dev/main.tf": 'module "m" { source = "./modules/m" }'}
+    )
+    (project.directory / "dev/modules").symlink_to("../modules")
+    for command in (["init"], ["apply", "-auto-approve"]):
+        project.terraform(*command, cwd="dev", check=True)
+    project.edit("modules/m/main.tf", "old", "new").tfguard("fix", "--write", "--keep=*", cwd="dev", check=True)
+    assert '"old"' in project.read("modules/m/main.tf")
+
+
+def test_a_saved_plan_that_lacks_a_file_is_refused(project):
+    project.write({"main.tf": pet("a", 'prefix = "old"')}).init().apply().edit("main.tf", "old", "new").plan_json()
+    result = project.write({"outputs.tf": 'output "o" { value = 1 }'}).tfguard("fix", "--plan=saved.tfplan")
+    assert (result.returncode, "outputs.tf was added" in result.stderr) == (2, True)

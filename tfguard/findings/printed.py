@@ -18,10 +18,13 @@ _HOST_OR_ID = re.compile(
 )
 
 
-def printed_texts(plan: Plan, report: Report) -> Iterator[str]:
-    """The addresses, the parts of values that differ, and the names of the other instances of each changed block."""
+def reported_texts(report: Report) -> Iterator[str]:
     causes = (cause for finding in report.findings for cause in finding.causes)
-    yield from (text for cause in causes for text in (cause.path, cause.stored, cause.planned) if text)
+    return (text for cause in causes for text in (cause.path, cause.stored, cause.planned) if text)
+
+
+def printed_texts(plan: Plan) -> Iterator[str]:
+    """The addresses, the parts of values that differ, and the names of the other instances of each changed block."""
     blocks = {change.parsed.block for change in plan.changes if change.actions != ("no-op",)}
     for change in plan.changes:
         yield from (change.address, change.previous_address or "")

@@ -18,6 +18,7 @@ from tfguard.fixes.search import Search
 from tfguard.fixes.verify.both_ways import state_address
 from tfguard.fixes.verify.scratch_plan import ScratchPlanner
 from tfguard.fixes.verify.screening import listed
+from tfguard.fixes.verify.undone import undone_changes
 from tfguard.hcl.syntax import Span
 from tfguard.judge.assessment import Assessment
 from tfguard.plan.address import parse_address
@@ -67,6 +68,8 @@ class PatchReport(Struct, frozen=True):
     """How many objects it saves from removal, followers included."""
     unpatched: tuple[Unpatched, ...]
     verified: bool
+    undone: tuple[str, ...]
+    """The other objects and outputs that lose a change, since it came from the removal of an object that is kept."""
     aligned: bool
     """False if the lines next to an edit are left out of line, since the diff may not show them."""
 
@@ -91,7 +94,7 @@ def find_patch(
     automatic: bool = False,
     harden: bool = False,
 ) -> PatchReport:
-    """Without a planner nothing is verified. Unless `writing`, an edit is left out if its diff may show a secret."""
+    """Without a planner nothing is verified. Only a person who is `writing` gets edits whose diff may show a secret."""
     named = objects_to_keep(review, keep) if keep else None
     search = Search(review, planner, named, automatic=automatic)
     search.verify()
@@ -99,7 +102,7 @@ def find_patch(
         search.hardening = list(hardening(review, _saved(review, search)))
         if search.hardening:
             search.verify()
-    patch, diff, aligned = _showable(review, search, writing)
+    patch, diff, aligned = _showable(review, search, writing, may_hide=writing and not automatic)
 
     saved, base = _saved(review, search), patch_base(patch, base_folder(review.directory))
     findings = {item.assessment.change: item.finding for item in review.judged}
@@ -125,11 +128,13 @@ def find_patch(
         if change.deposed or state_address(change) not in saved
     )
     edits = tuple(_shown_edits(review, search, base))
+    own = {choice.address for choice in search.chosen}.union(*(it.current.takes_back for it in search.chosen))
+    undone = undone_changes(review.plan, search.verified.plan, own) if search.verified else ()
     kept = len(at_stake) - len(unpatched)
-    return PatchReport(patch, base, diff, edits, kept, unpatched, planner is not None, aligned)
+    return PatchReport(patch, base, diff, edits, kept, unpatched, planner is not None, undone, aligned)
 
 
-def _showable(review: Review, search: Search, writing: bool) -> tuple[Patch, bytes | None, bool]:
+def _showable(review: Review, search: Search, writing: bool, may_hide: bool) -> tuple[Patch, bytes | None, bool]:
     """The patch, its diff, and whether it is aligned."""
     exposure = Exposure(review)
 
@@ -142,7 +147,7 @@ def _showable(review: Review, search: Search, writing: bool) -> tuple[Patch, byt
             return patch, diff, True
         unaligned = patch_of(review, search.operations, aligned=False)
         diff = diff_of(unaligned)
-        if writing:
+        if writing and (may_hide or diff is not None):
             return patch, diff, True  # Its diff is only to be read, and may leave the alignment out.
         if diff is not None:
             return unaligned, diff, False

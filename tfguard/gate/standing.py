@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tfguard.judge.assessment import Assessment, is_routine
+from tfguard.plan.credentials import suspects_in
 from tfguard.plan.model import Change
 from tfguard.plan.secrets import Secrets, marked_depth
 from tfguard.plan.values import AttributePath, Step, at, equal, is_inside, path_text
@@ -101,6 +102,6 @@ def _nameable(change: Change, path: AttributePath, secrets: Secrets) -> Attribut
     if (shown := marked_depth(change, path)) is not None:
         path = path[: max(shown, 1)]
     for depth, step in enumerate(path[1:], start=1):
-        if isinstance(step, str) and (secrets.within(step) or not _PLAIN_KEY.fullmatch(step)):
+        if isinstance(step, str) and (secrets.within(step) or any(suspects_in(step)) or not _PLAIN_KEY.fullmatch(step)):
             return path[:depth]
     return path

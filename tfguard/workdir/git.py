@@ -13,7 +13,7 @@ from typing import Literal
 
 from tfguard.workdir.repository import relative, repository_root
 
-Plumbing = Literal["cat-file", "diff-tree", "ls-tree", "rev-list", "rev-parse"]
+Plumbing = Literal["cat-file", "check-ignore", "diff-tree", "ls-tree", "rev-list", "rev-parse"]
 
 _SECONDS = 10
 _ENVIRONMENT = {
@@ -130,3 +130,14 @@ def is_committed(file: Path) -> bool:
 def is_left_out(file: Path) -> bool:
     """Whether it lies in a repository that does not have it, as a generated or an ignored file does."""
     return repository_root(file.parent) is not None and not is_committed(file)
+
+
+@cache
+def stays_out(file: Path) -> bool:
+    """Whether no commit would take it: git ignores it, or it lies in no repository."""
+    if not (root := repository_root(file.parent)):
+        return True
+    try:
+        return bool(Git(root).run("check-ignore", "--", relative(file, root)))
+    except GitError:  # Also how git says that it is not ignored.
+        return False

@@ -102,6 +102,8 @@ def cautions(result: PatchReport) -> Iterator[str]:
         yield f"Terraform will no longer manage {counted(unmanaged, 'object')}."
     if masking := sum(edit.masking and not edit.unmanages for edit in result.edits):
         yield f"{counted(masking, 'edit')} may hide or undo a real change."
+    if result.undone:
+        yield f"What is kept also undoes the change to {listed(result.undone)}."
     if updates := tuple(address for edit in result.edits for address in edit.updates):
         yield f"The text that comes back differs from the object, so the plan now updates {listed(updates)} in place."
     if any(edit.unorders for edit in result.edits):

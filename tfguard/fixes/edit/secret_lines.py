@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from tfguard.findings.printed import printed_texts, unordered_items
+from tfguard.findings.printed import printed_texts, reported_texts, unordered_items
 from tfguard.findings.public_text import PublicText, names_a_credential
 from tfguard.fixes.edit.secret_sources import secret_sources
 from tfguard.hcl.free_text import FreeText
@@ -57,7 +57,7 @@ class Exposure:
     @cached_property
     def _printed(self) -> PublicText:
         items = (item for assessment in self._review.assessments for item in unordered_items(assessment))
-        return PublicText([*printed_texts(self._review.plan, self._review.report), *items])
+        return PublicText([*printed_texts(self._review.plan), *reported_texts(self._review.report), *items])
 
     def _secret_lines(self, file: File) -> set[int]:
         """Those that only the rest of the file gives away, such as the body of a private key."""

@@ -3,11 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import cached_property
 
 from msgspec import Struct
 
+from tfguard.findings.printed import printed_texts
+from tfguard.findings.public_text import PublicText
 from tfguard.fixes.edit.operations import Operation, Operations, Splice, Surround, editable
 from tfguard.fixes.remedies.moving import Mover
+from tfguard.fixes.remedies.private_values import is_from_outside
 from tfguard.hcl import syntax
 from tfguard.hcl.modules import Module, calls_of
 from tfguard.hcl.plan_summary import Identity
@@ -131,15 +135,31 @@ class Rekeyer:
         items, condition = self._counted(calls, block)
         if not (block and span and items) or span.file.is_json:
             return None
+        if any(is_from_outside(self._tracer.scope(slot.module).term(items, {}), self._tracer) for slot in slots):
+            return None  # Its keys would be committed, in the moved blocks.
         lists = [self._items(slot, items) for slot in slots]
         first = next((item for listed in lists for item in listed), None)
         names = [name for name in first if IDENTIFIER.fullmatch(name)] if isinstance(first, dict) else []
         names = [name for name in names if not (is_secret_name(name) or is_suspect_name(name))]
         for field in (None, *sorted(names, key=lambda name: (name != "name", not re.search("name|id", name)))):
             keys = [[_key(item, field) for item in listed] for listed in lists]
-            if first and all(map(self._can_be_keys, keys)):
+            if first and all(map(self._can_be_keys, keys)) and (field is None or self._has_printed_keys(slots, keys)):
                 return _Keying(block, items, condition, field)
         return None
+
+    def _has_printed_keys(self, slots: list[Slot], keys: list[list[str | None]]) -> bool:
+        """An attribute that the plan does not print of the instances that shift may be a credential."""
+        shifted = ((some, self._shifts.get(slot, {})) for slot, some in zip(slots, keys, strict=True))
+        return all(
+            self._printed.holds(str(some[new]))
+            for some, shifts in shifted
+            for new in shifts.values()
+            if new < len(some)
+        )
+
+    @cached_property
+    def _printed(self) -> PublicText:
+        return PublicText(printed_texts(self._tracer.plan))
 
     def _can_be_keys(self, keys: list[str | None]) -> bool:
         """A key stands in the moved blocks, and in every later plan."""

@@ -6,6 +6,7 @@ from tfguard.fixes.edit.operations import IgnoreInSettings, IgnorePath, Operatio
 from tfguard.fixes.remedies.keeping import forcing_path
 from tfguard.hcl.modules import Configuration
 from tfguard.hcl.syntax import Tuple, elements
+from tfguard.plan.credentials import suspects_in
 from tfguard.plan.model import Change
 from tfguard.plan.quoting import quote
 from tfguard.plan.values import IDENTIFIER, UNKNOWN, AttributePath, Value, at, equal, is_empty, is_inside, leaves
@@ -37,6 +38,7 @@ def _paths(change: Change, path: AttributePath) -> Iterator[AttributePath]:
     """A forcing path stops at a set, a map or a plain list; of those only a map can be indexed safely."""
     forcing = forcing_path(change, path)
     into_map = len(path) > len(forcing) and _is_map(change, forcing) and at(change.after, forcing) is not UNKNOWN
+    into_map = into_map and not any(suspects_in(str(path[len(forcing)])))  # The key itself may be a credential.
     candidates = [path[: len(forcing) + 1]] if into_map else []
     yield from dict.fromkeys([*candidates, forcing, path[:1]])
 

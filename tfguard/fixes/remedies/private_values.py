@@ -18,7 +18,8 @@ from tfguard.plan.quoting import unescape
 from tfguard.plan.values import leaves
 from tfguard.providers.resource_types import ONLY_IN_THE_STATE
 from tfguard.trace.terms import Derived, Given, Known, Reference, Term, within
-from tfguard.workdir.git import is_committed
+from tfguard.trace.tracer import Tracer
+from tfguard.workdir.git import is_committed, stays_out
 from tfguard.workdir.repository import VARIABLE_SUFFIXES, repository_root
 
 _READS_ANYTHING = re.compile(r"^(?:external$|http$|local_|sops_|vault_|tfe_)|secret|ssm_|remote_state")
@@ -37,10 +38,28 @@ def discreet(
     """Those that commit no private value of the argument with this term."""
     if _may_be_private(type, cause, term, directory):
         return (it for it in candidates if not _adds_words(it, _is_private_variable_file))
-    homes = {known.expr.span.file.home for known in within(term, Known) if known.expr and known.expr.span}
-    if any(home and not is_committed(home) for home in homes):  # Such as the locals of an ignored secrets.tf.
+    if not all(map(is_committed, _homes(term))):  # Such as the locals of an ignored secrets.tf.
         return (it for it in candidates if not _adds_words(it, lambda home: not is_committed(home)))
     return iter(candidates)
+
+
+def is_from_outside(term: Term, tracer: Tracer) -> bool:
+    """Whether a value comes from a flag, the environment, a data source, or a file that stays out of the repository."""
+    places = [tracer.written(given) for given in within(term, Given)]
+    if None in places or any(within(term, Reference)):
+        return True
+    homes = _homes(term).union(*map(_homes, filter(None, places)))
+    root = tracer.configuration.directory
+    for derived in within(term, Derived):
+        named = (tracer.evaluator.value(argument) for argument in derived.arguments[:1])
+        homes |= {root / name for name in named if isinstance(name, str)}
+    return repository_root(root) is not None and any(map(stays_out, homes))
+
+
+def _homes(term: Term) -> set[Path]:
+    """The user's files in which its literals are written."""
+    spans = (known.expr.span for known in within(term, Known) if known.expr)
+    return {span.file.home for span in spans if span and span.file.home}
 
 
 def _may_be_private(type: str, cause: Cause, term: Term, directory: Path) -> bool:
@@ -96,4 +115,4 @@ def _words_of(file: File) -> PublicText:
 
 
 def _is_private_variable_file(file: Path) -> bool:
-    return file.name.endswith(VARIABLE_SUFFIXES) and not is_committed(file)
+    return file.name.endswith(VARIABLE_SUFFIXES) and stays_out(file)

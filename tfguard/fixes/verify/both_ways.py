@@ -11,8 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from tfguard.fixes.verify.readers import Names
-from tfguard.judge.moves.facts import facts_of
-from tfguard.judge.moves.names import cloud_name, same_scope
+from tfguard.judge.moves.names import have_one_name, last_name
 from tfguard.plan.model import Change, Plan, decode
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_empty, is_inside, with_unknowns
 
@@ -167,11 +166,11 @@ class BothWays:
         for change in _managed(trial):
             base = self._base(change)
             if base and not base.keeps_object and (change.keeps_object or change.actions == ("forget",)):
-                holders[cloud_name(change.type, change.before)].append(change)
+                holders[last_name(change.type, change.before)].append(change)
         holders.pop(None, None)
         for new in (change for change in _managed(trial) if holders and "create" in change.actions):
-            rivals = holders.get(cloud_name(new.type, new.after), ())
-            if any(same_scope(new.type, facts_of(old.before), facts_of(new.after)) for old in rivals):
+            rivals = holders.get(last_name(new.type, new.after), ())
+            if any(have_one_name(old, new) for old in rivals):
                 yield Fault(new.address, "keep an object under the name that the plan gives to")
 
     def _is_replaced(self, change: Change) -> bool:

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from tfguard.fixes.verify.tree import Tree, text_of
+from tfguard.fixes.verify.tree import Tree, assigned_in, text_of
 from tfguard.hcl.modules import Configuration
 from tfguard.hcl.syntax import Block, constant
-from tfguard.terraform.backend import backend_in, state_location
+from tfguard.terraform.backend import LOCATING, backend_in, state_location
 from tfguard.terraform.flags import parse_flags
 from tfguard.terraform.stack import Stack
 from tfguard.workdir.git import is_left_out
@@ -36,6 +36,8 @@ def other_states(stack: Stack, configuration: Configuration, tree: Tree, nearby:
     block = _backend_block(configuration)
     if block and block.span and _is_swapped(block.span.file.path, tree):
         return [f"any run with another {block.span.file.path.name}"]
+    if block and files and any(block.expr(name) for name in assigned_in(files[0]) & {*LOCATING, *_NAMES_THE_STATE}):
+        return [f"the other of the runs with and without {relative(files[0], own)}"]
     if block and _is_completed_by_flags(block, stack, "".join(map(text_of, files))):
         return ["any run that gives the backend other settings"]
     return [f"a run in {relative(script, base_folder(own))}" for script in tree.scripts_choosing_a_state(own)]

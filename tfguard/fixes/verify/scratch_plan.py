@@ -47,7 +47,7 @@ class ScratchPlanner:
     def baseline(self, given: Review | None = None) -> Review:
         """The user's own plan, which every copy is held against."""
         if given:
-            _require_fresh(given)
+            _require_fresh(given, self._sources)
             self._start_from(given)
             if not given.plan.errored:
                 return given
@@ -112,10 +112,10 @@ class ScratchPlanner:
     def _plan_copy(self, files: Mapping[Path, bytes], purpose: str, flags: list[str], overrides: Overrides) -> PlanRun:
         self._progress(purpose)
         self.plans += 1
-        # One file may be linked into several modules.
-        by_target = {path.resolve(): data for path, data in files.items()}
+        # One file may be linked into several modules, and Terraform reads a linked folder by its real path.
+        by_target = {path.resolve(): data for path, data in (self._lifted | dict(files)).items()}
         aliases = {path: by_target[target] for path, target in self._links.items() if target in by_target}
-        patched = {**self._lifted, **aliases, **files}
+        patched = {**self._lifted, **by_target, **aliases, **files}
         self._mirror.patch({**patched, **self._manifest(patched), **dict(self._on_local_state(patched))})
 
         data_dir = self._mirror.path(self._sources.data_dir)
@@ -192,9 +192,13 @@ def _with_findings_of(first: Plan, copy: Plan) -> Plan:
     return plan
 
 
-def _require_fresh(review: Review) -> None:
+def _require_fresh(review: Review, today: Configuration) -> None:
     if not review.plan.snapshot:
         return
+    planned = {file.path.resolve() for _, module in review.configuration.walk() for file in module.files}
+    for file in (file for _, module in today.walk() for file in module.files):
+        if file.home and file.path.resolve() not in planned:
+            raise TfguardError(f"{file.path.name} was added since the plan was saved. Plan again.")
     for _, module in review.configuration.walk():
         for file in module.files:
             if file.home and (not file.path.is_file() or file.path.read_bytes() != file.data):

@@ -22,7 +22,9 @@ _DECLARED = re.compile(r'(?m)^\s*variable\s+"?([\w-]+)')
 _BACKEND = re.compile(r'(?m)^\s*(backend\s+"|cloud\s*\{)')
 _NEVER_APPLIED = {"example", "examples", "test", "tests"}
 _SCRIPT = re.compile(r"(?i)(makefile|justfile|jenkinsfile|.*\.(sh|mk|ya?ml))")
-_CHOOSES_A_STATE = re.compile(r"""-state[= ]|-backend-config[= ]["']?(?:key|prefix|path|bucket|address)=""")
+_CHOOSES_A_STATE = re.compile(
+    r"""-state[= ]|-backend-config[= ]["']?(?:(?:key|prefix|path|bucket|address)=|\S*(?:\$|\.\./))"""
+)
 _VARIABLES_ELSEWHERE = re.compile(r"(?:\.\./)++[\w./-]+\.tfvars(?:\.json)?")
 
 

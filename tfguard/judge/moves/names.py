@@ -23,6 +23,22 @@ def cloud_name(type: str, values: Value) -> Hashable:
     return kind_of(type), name.casefold() if type.startswith("azurerm_") else name
 
 
+def last_name(type: str, values: Value) -> Hashable:
+    """The same for any two objects that may have one name: a file's path may be given from anywhere."""
+    name = name_of(type, values)
+    is_file = name is not None and kind_of(type) == "local_file"
+    return posixpath.basename(name or "") if is_file else cloud_name(type, values)
+
+
+def have_one_name(old: Change, new: Change) -> bool:
+    """Of two with the same `last_name`."""
+    if kind_of(new.type) != "local_file":
+        return same_scope(new.type, facts_of(old.before), facts_of(new.after))
+    paths = (name_of(old.type, old.before), name_of(new.type, new.after))
+    short, long = sorted((posixpath.normpath(path or "") for path in paths), key=len)
+    return short == long or (posixpath.isabs(long) and long.endswith(f"/{short}"))
+
+
 def same_scope(type: str, stored: Facts, planned: Facts) -> bool:
     """False only if a scope is known on both sides and differs. One side may give the ID and the other the name."""
     row = row_of(type)
