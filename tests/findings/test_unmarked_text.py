@@ -7,6 +7,7 @@ import pytest
 from tests.history.repositories import Repository, box, replaced
 from tests.support.stories import pet
 from tfguard.fixes.edit.secret_lines import Exposure
+from tfguard.fixes.fix import find_patch
 
 
 def test_text_that_a_module_exports_as_sensitive_is_hidden_where_it_is_written(tmp_path):
@@ -36,6 +37,9 @@ def test_a_subject_that_quotes_a_secret_may_quote_the_one_before_it(tmp_path):
         ("OPS-12: Größe ändern, 名前を変更する", "OPS-12: Größe ändern, 名前を変更する"),
         ("Rename, and use plum-otter-canyon", "Rename, and use …"),
         ("Rename (Summer2024!)", "Rename (…)"),
+        ("Rename to WINTER-2024", "Rename to …"),
+        ("Neues Kennwort ist Sonnenblume", None),
+        ("Rename for deploy / bluehorse", None),
         ("Rename; the login is now bluehorse", None),
     ],
 )
@@ -159,3 +163,20 @@ def test_a_staged_variable_file_gets_no_value_from_a_flag(project):
     repository_of(project, {"main.tf": RELAYED.replace("upper", "")}).apply("-var=relay=bluehorse")
     project.write({"terraform.tfvars": 'relay = "none"\n'}).run("git", "add", "terraform.tfvars", check=True)
     assert "bluehorse" not in kept(project) + project.read("terraform.tfvars")
+
+
+def test_a_clouds_name_may_be_given_to_a_module_that_left_it_to_its_default(tmp_path):
+    repo, module = Repository(tmp_path), 'variable "name" { default = "standard" }\n' + box("name = var.name")
+    repo.commit({"main.tf": 'module "m" {\n  source = "./m"\n}\n', "m/main.tf": module})
+    review = repo.review(replaced("premium", "standard", "module.m.acme_box.a"))
+    assert b'+  name   = "premium"' in find_patch(review, None, writing=False, keep=["*"]).diff
+
+
+@pytest.mark.parametrize("committed", [True, False])
+def test_a_comment_is_shown_only_from_a_file_that_is_committed(tmp_path, committed):
+    repo, main = Repository(tmp_path), {"main.tf": box('name = "new" # or bluehorse')}
+    repo.commit({"README": ""} | (main if committed else {}))
+    repo.write(main)
+    review = repo.review(replaced("old", "new"))
+    [file] = review.configuration.module(()).files
+    assert Exposure(review).may_show_secret(file, 1) is not committed

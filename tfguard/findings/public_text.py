@@ -23,9 +23,15 @@ _PUBLIC_FORM = re.compile(
     ) (?![\w-]|\.\w)"""
 )
 _TOKEN = re.compile(r"""[^\s()\[\]<>"'`,;]+""")
-_PLAIN_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]{1,13}|[^!-~]+|[A-Z]{1,5}s?|[A-Z]{2,8}-\d{1,4}|#\d+|20\d\d(?:-\d\d-\d\d)?")
+_PLAIN_WORD = re.compile(
+    r"[A-Z]?[^\W\d_A-Z]{1,13}|[^!-~]+|[A-Z]{1,5}s?|[A-Z]{2,8}-(?!(?:19|20)\d\d)\d{1,4}|#\d+|20\d\d(?:-\d\d-\d\d)?"
+)
 """A word of a sentence in any script, an acronym, a ticket or a date."""
 _PUNCTUATION = ".:!?*/"
+_SPEAKS_OF_A_PASSWORD = re.compile(
+    r"(?i)\w / \w|kennwort|passwort|contraseña|senha|mot de passe|wachtwoord|hasło|heslo|lösenord|пароль|密码|パスワード|비밀번호"
+)
+"""As a name and its password, or in another language."""
 _HOLDS_ANYTHING = re.compile(r"(?:^|_)(?:body|content|data|input|key|replace|text|value)(?:_base64)?$")
 _ACCOUNT_WORDS = frozenset(
     {"account", "admin", "cred", "log", "login", "logon", "root", "sign", "ssh", "sudo", "unlock", "user", "username"}
@@ -52,7 +58,7 @@ class PublicText:
         """
         if self.holds(text):
             return text
-        if any(map(names_a_credential, _TOKEN.findall(text))):
+        if _SPEAKS_OF_A_PASSWORD.search(text) or any(map(names_a_credential, _TOKEN.findall(text))):
             return None
         return _TOKEN.sub(lambda token: token[0] if self._is_plain(token[0]) else GAP, text)
 

@@ -86,7 +86,7 @@ _BASE64 = re.compile(r"(?:[A-Za-z0-9+/]{4}){2,}(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+
 _MOST_UNPACKED = 1 << 20
 _TOKEN = re.compile(r"[0-9a-f]{32}|[0-9a-f]{40}|(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[\w+/=~!@#%^&*-]{16,200}")
 _DECIDING_LENGTH = 200
-_SUSPECT_WORDS = frozenset({"key", "code", "pin", "seed", "licence", "license"})
+_SUSPECT_WORDS = frozenset({"key", "code", "pin", "cvv", "otp", "seed", "licence", "license"})
 _SHORTEST_SUSPECT = 6
 _LONG_WORD = re.compile(r"(?<![\w.\\])[A-Za-z0-9]{10,}+(?![\w(]|\.\w| +=)")
 """One that is no function, no argument and no part of a reference or a host name."""

@@ -17,6 +17,7 @@ from tfguard.plan.credentials import credential_spans
 from tfguard.plan.quoting import unescape
 from tfguard.review import Review
 from tfguard.settings.model import FILE_NAME
+from tfguard.workdir.git import is_left_out
 
 _GIVEN_A_NUMBER = re.compile(r'(?<![\w-])([\w-]+)"?\s*[=:]\s*"?\d{4}')
 _DRAWN = re.compile(r"(?=.*\d)(?=.*[a-z])(?=.*[A-Z])[\w-]{10,}|[0-9a-f]{20,}")
@@ -52,6 +53,8 @@ class Exposure:
         values = [value for value in values if not _names_a_file(value, file)]
         values += [number for number in text.on_line(index, "number") if not _PORT.fullmatch(number)]
         comments = text.on_line(index, "comment")
+        if comments and file.home and is_left_out(file.home):
+            values += comments  # Whoever keeps a file out of the repository writes anything in it.
         return not all(map(public.holds, values)) or any(public.of_prose(comment) != comment for comment in comments)
 
     @cached_property

@@ -17,6 +17,7 @@ from tfguard.judge.assessment import Assessment
 from tfguard.plan.model import Change
 from tfguard.plan.values import at
 from tfguard.review import Review
+from tfguard.workdir.git import stays_out
 
 
 def lost_its_item(assessment: Assessment) -> bool:
@@ -75,7 +76,9 @@ class ListGaps:
 
     def _from_state(self, written: Tuple, gaps: list[int]) -> list[str]:
         """Where an argument is the item itself, its stored value is the item that was there."""
-        assert written.span
+        assert written.span and written.span.file.home
+        if not stays_out(written.span.file.home):
+            return []  # A repository whose history lacks the item never held it.
         texts = {}
         for _, index, change in self._displaced:
             item = constant(written.items[index]) if index < len(written.items) else None

@@ -17,7 +17,7 @@ from tfguard.plan.credentials import looks_generated, suspects_in
 from tfguard.plan.quoting import unescape
 from tfguard.plan.values import leaves
 from tfguard.providers.resource_types import ONLY_IN_THE_STATE
-from tfguard.trace.terms import Derived, Given, Known, Reference, Term, within
+from tfguard.trace.terms import Derived, Given, Known, Reference, Term, way, within
 from tfguard.trace.tracer import Tracer
 from tfguard.workdir.git import is_committed, stays_out
 from tfguard.workdir.repository import VARIABLE_SUFFIXES, repository_root
@@ -33,10 +33,10 @@ _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
 
 def discreet(
-    candidates: Iterable[Candidate], type: str, cause: Cause, term: Term, directory: Path
+    candidates: Iterable[Candidate], type: str, cause: Cause, term: Term, tracer: Tracer
 ) -> Iterator[Candidate]:
     """Those that commit no private value of the argument with this term."""
-    if _may_be_private(type, cause, term, directory):
+    if _may_be_private(type, cause, term, tracer):
         return (it for it in candidates if not _adds_words(it, _is_private_variable_file))
     if not all(map(is_committed, _homes(term))):  # Such as the locals of an ignored secrets.tf.
         return (it for it in candidates if not _adds_words(it, lambda home: not is_committed(home)))
@@ -62,7 +62,7 @@ def _homes(term: Term) -> set[Path]:
     return {span.file.home for span in spans if span and span.file.home}
 
 
-def _may_be_private(type: str, cause: Cause, term: Term, directory: Path) -> bool:
+def _may_be_private(type: str, cause: Cause, term: Term, tracer: Tracer) -> bool:
     """Whether the stored value may be a credential that the repository has never held."""
     references = list(within(term, Reference))
     texts = [value for _, value in leaves(cause.stored) if isinstance(value, str)]
@@ -71,13 +71,23 @@ def _may_be_private(type: str, cause: Cause, term: Term, directory: Path) -> boo
     read = [reference.address.type for reference in references if reference.address.mode == "data"]
     if any(within(term, Derived)) or any(map(_READS_ANYTHING.search, read)):
         return True
-    from_variable, free_texts = any(within(term, Given)), list(_free_texts(cause))
+    from_variable = not all(_is_a_modules_default(given, tracer) for given in within(term, Given))
+    free_texts = list(_free_texts(cause))
     looks_private = any(map(looks_generated, texts)) or any(any(suspects_in(text)) for text in free_texts)
-    if repository_root(directory) is None:  # Nothing shows where a value came from, and nothing is committed either.
+    if repository_root(tracer.configuration.directory) is None:
+        # Nothing shows where a value came from, and nothing is committed either.
         return bool(free_texts and read) or (looks_private and (from_variable or bool(references)))
     # What the argument reads today need not be what gave the stored value.
     is_cloud_name = not (free_texts or type.startswith(ONLY_IN_THE_STATE)) and all(map(_NAME.fullmatch, texts))
     return from_variable or cause.in_history is False or looks_private or not is_cloud_name
+
+
+def _is_a_modules_default(given: Given, tracer: Tracer) -> bool:
+    """Unlike a root variable, which any run may give another value."""
+    place = tracer.written(given)
+    paths = [via.expr.span.file.path for via in (way(place) if place else ()) if via.expr and via.expr.span]
+    root = tracer.configuration.directory
+    return bool(paths) and not any(path.parent == root or path.name.endswith(VARIABLE_SUFFIXES) for path in paths)
 
 
 def _adds_words(candidate: Candidate, is_exempt: Callable[[Path], bool]) -> bool:

@@ -54,7 +54,7 @@ class RemedyEdits:
         found = self._for_remedies(assessment, cause, keeping)
         if not cause.path:
             return found
-        return discreet(found, assessment.change.type, cause, self._term(assessment, cause, cause.path), self._root)
+        return discreet(found, assessment.change.type, cause, self._term(assessment, cause, cause.path), self._tracer)
 
     def _for_remedies(self, assessment: Assessment, cause: Cause, keeping: bool) -> Iterator[Candidate]:
         remedies = [remedy for remedy in self._review.redactor.remedies(assessment, cause) if remedy.edits]

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Set
+from functools import cache
 
 from tfguard.fixes.verify.both_ways import output_value, state_address
+from tfguard.plan.address import Address
 from tfguard.plan.model import Change, Plan, decode
 from tfguard.plan.values import AttributePath, Value, at, equal, is_empty, is_known, value_text
 
@@ -14,6 +16,12 @@ def undone_changes(baseline: Plan, patched: Plan, own: Set[str]) -> tuple[str, .
     siblings = defaultdict(list)
     for change in changes.values():
         siblings[change.parsed.block].append(change)
+
+    @cache
+    def held(block: Address, path: AttributePath) -> set[str]:
+        """Instances may trade their indexes, and their values with them."""
+        return {value_text(at(change.after, path)) for change in siblings[block]}
+
     found = []
     for wish in baseline.current.values():
         now = changes.get(state_address(wish))
@@ -21,9 +29,7 @@ def undone_changes(baseline: Plan, patched: Plan, own: Set[str]) -> tuple[str, .
             continue
         # A new object lacks much that a provider has filled in for the stored one.
         lost = (it for it in _undone(wish.before, wish.after, now.after) if not (wish.replaces and _is_unset(wish, it)))
-        # Instances may trade their indexes, and their values with them.
-        others = siblings[wish.parsed.block] if wish.parsed.keys else []
-        if any(all(not equal(at(it.after, path), at(wish.after, path)) for it in others) for path in lost):
+        if any(value_text(at(wish.after, path)) not in held(wish.parsed.block, path) for path in lost):
             found.append(wish.address)
     for name, output in (baseline.document.output_changes or {}).items():
         if list(_undone(decode(output.before), output_value(baseline, name), output_value(patched, name))):
