@@ -114,3 +114,19 @@ def test_a_change_that_ends_with_a_kept_instance_is_named(project):
     project.write({"main.tf": pet("a", 'for_each = toset(["ann", "bob"])') + readers}).init().apply()
     result = project.edit("main.tf", ', "bob"', "").tfguard("fix", '--keep=random_pet.a["bob"]', check=True)
     assert "# What is kept also undoes the change to terraform_data.admins, output.size.\n" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("path", "kept_under_it"),
+    [
+        ("${terraform_data.d.output}/key", False),
+        ("${terraform_data.d.output}/other", True),
+        ("${random_pet.d.id}/key", True),
+    ],
+)
+def test_nor_under_a_name_that_a_new_one_may_get_during_the_apply(project, path, kept_under_it):
+    file = 'resource "local_file" "%s" {\n  filename = "%s"\n  content  = "%s"\n}\n'
+    project.write({"main.tf": file % ("old", "out/key", "x")}).init().apply()
+    sources = 'resource "terraform_data" "d" { input = "out" }\n' + pet("d")
+    project.write({"main.tf": sources + file % ("old", "out/former", "x") + file % ("new", path, "y")}).init()
+    assert bool(project.tfguard("fix", "--keep=local_file.old").stdout) == kept_under_it

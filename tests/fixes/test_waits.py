@@ -30,6 +30,12 @@ STORIES = {
         NEXT,
         True,
     ),
+    "written_behind_a_link": Story(
+        'resource "local_file" "a" {\n filename = "out/linked.txt"\n content = "v1"\n}\n'
+        + READ % ("current/linked.txt", " depends_on = [local_file.a]\n"),
+        NEXT,
+        True,
+    ),
     "built_earlier": Story(
         BUILD
         + 'resource "terraform_data" "between" { input = terraform_data.build.id }\n'
@@ -46,6 +52,7 @@ STORIES = {
 @pytest.fixture(scope="module")
 def fixed(tmp_path_factory):
     folder = Project(tmp_path_factory.mktemp("waits")).write({"a.txt": "one"}).directory
+    (folder / "current").symlink_to("out")
     project = staged(folder, STORIES)
     return project, " ".join(project.tfguard("fix", "--write").stderr.split())
 

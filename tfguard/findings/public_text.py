@@ -29,7 +29,8 @@ _PLAIN_WORD = re.compile(
 """A word of a sentence in any script, an acronym, a ticket or a date."""
 _PUNCTUATION = ".:!?*/"
 _SPEAKS_OF_A_PASSWORD = re.compile(
-    r"(?i)\w / \w|kennwort|passwort|contraseña|senha|mot de passe|wachtwoord|hasło|heslo|lösenord|пароль|密码|パスワード|비밀번호"
+    r"(?i)\w / \w|kennwort|passwort|contraseña|senha|mot de passe|wachtwoord|hasło|heslo|lösenord"
+    r"|пароль|密码|パスワード|비밀번호"
 )
 """As a name and its password, or in another language."""
 _HOLDS_ANYTHING = re.compile(r"(?:^|_)(?:body|content|data|input|key|replace|text|value)(?:_base64)?$")

@@ -14,6 +14,7 @@ from tfguard.fixes.verify.readers import Names
 from tfguard.judge.moves.names import have_one_name, last_name
 from tfguard.plan.model import Change, Plan, decode
 from tfguard.plan.values import UNKNOWN, AttributePath, Value, at, equal, is_empty, is_inside, with_unknowns
+from tfguard.providers.resource_types import kind_of
 
 
 class Intent(Struct, frozen=True):
@@ -39,6 +40,8 @@ class Intent(Struct, frozen=True):
     """For each follower, the arguments that list instances which trade indexes, in an order that must stay."""
     is_respelling: Callable[[Change, AttributePath], bool] = lambda change, path: False
     """Whether a change that the user's plan has at a path is proven to mean nothing."""
+    may_take_name: Callable[[Change, Change], bool] = lambda new, old: False
+    """Whether a new object's name, which is unknown until apply, may come out as that of the old one."""
 
 
 class Fault(NamedTuple):
@@ -168,9 +171,16 @@ class BothWays:
             if base and not base.keeps_object and (change.keeps_object or change.actions == ("forget",)):
                 holders[last_name(change.type, change.before)].append(change)
         holders.pop(None, None)
+        by_kind = defaultdict(list)
+        for old in (old for named in holders.values() for old in named):
+            by_kind[kind_of(old.type)].append(old)
         for new in (change for change in _managed(trial) if holders and "create" in change.actions):
             rivals = holders.get(last_name(new.type, new.after), ())
-            if any(have_one_name(old, new) for old in rivals):
+            if last_name(new.type, new.after) is None:
+                alike = by_kind.get(kind_of(new.type), ())
+                if any(intent.may_take_name(new, old) for old in alike):
+                    yield Fault(new.address, "keep an object under a name that the apply may give to")
+            elif any(have_one_name(old, new) for old in rivals):
                 yield Fault(new.address, "keep an object under the name that the plan gives to")
 
     def _is_replaced(self, change: Change) -> bool:

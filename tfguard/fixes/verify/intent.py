@@ -19,6 +19,7 @@ from tfguard.fixes.remedies.candidate import Candidate, Choice
 from tfguard.fixes.remedies.keeping import forcing_path
 from tfguard.fixes.verify.both_ways import Intent, names_of, output_value, overlap, state_address
 from tfguard.fixes.verify.readers import REPETITION, Argument, Reader, References, Steps
+from tfguard.fixes.verify.unknown_names import UnknownNames
 from tfguard.hcl.native import parse_expression
 from tfguard.hcl.syntax import traversal
 from tfguard.judge.assessment import UNASKED, Assessment
@@ -87,6 +88,7 @@ class Intents:
             created_first=created_first,
             taken_back=set[str]().union(*{choice.current.takes_back for choice in choices}),
             is_respelling=self._is_respelling,
+            may_take_name=UnknownNames(self._review.tracer).may_take,
         )
 
     def objection(self, choice: Choice, candidate: Candidate) -> str | None:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from os.path import abspath, commonpath
+from os.path import realpath
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -103,8 +104,9 @@ class Waits:
 
     def _acts_unseen(self, change: Change, data_source: Address) -> bool:
         """It writes a file that is read, or does what no plan shows: it waits for something, or runs a provisioner."""
+        root = self._tracer.configuration.directory
         files = (at(change.after, (name,)) for name in _WRITES_TO.get(change.type, ()))
-        if any(_may_read(data_source, self._plan.planned(data_source), file) for file in files):
+        if any(_may_read(data_source, self._plan.planned(data_source), file, root) for file in files):
             return True
         block = self._tracer.configuration.declaration(change.parsed)
         return "create" in change.actions and (
@@ -168,12 +170,13 @@ class Waits:
         return found
 
 
-def _may_read(data_source: Address, arguments: Value, written: Value) -> bool:
+def _may_read(data_source: Address, arguments: Value, written: Value, root: Path) -> bool:
     """A program may read any file."""
     paths = [path for name in ("filename", "source_file", "source_dir") if (path := at(arguments, (name,)))]
     if data_source.type == "external" or (paths and not all(isinstance(path, str) for path in (written, *paths))):
         return True
-    return any(commonpath([abspath(written), abspath(path)]) in (abspath(written), abspath(path)) for path in paths)
+    pairs = ((Path(realpath(root / written)), Path(realpath(root / path))) for path in paths)
+    return any(one.is_relative_to(other) or other.is_relative_to(one) for one, other in pairs)
 
 
 def _references(expr: Expr) -> Iterator[Expr]:
