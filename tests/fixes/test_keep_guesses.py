@@ -130,3 +130,17 @@ def test_nor_under_a_name_that_a_new_one_may_get_during_the_apply(project, path,
     sources = 'resource "terraform_data" "d" { input = "out" }\n' + pet("d")
     project.write({"main.tf": sources + file % ("old", "out/former", "x") + file % ("new", path, "y")}).init()
     assert bool(project.tfguard("fix", "--keep=local_file.old").stdout) == kept_under_it
+
+
+def test_an_index_that_serves_as_a_key_is_not_taken_for_an_item(project):
+    main = USERS + pet("a", "for_each = { for index, name in local.users : index => name }", "prefix = each.value")
+    project.write({"main.tf": main}).init().apply().edit("main.tf", ', "mike"', "")
+    project.tfguard("fix", "--write", '--keep=random_pet.a["2"]')
+    assert '["zoe", "adam"]' in project.read("main.tf")
+
+
+def test_an_object_is_not_called_kept_if_its_twin_is_destroyed(project):
+    file = 'resource "local_file" "%s" {\n  filename = "key"\n  content  = "x"\n}\n'
+    project.write({"main.tf": file % "a" + file % "b"}).init().apply()
+    result = project.write({"main.tf": "\n"}).tfguard("fix", "--keep=local_file.a")
+    assert (result.returncode, result.stdout, "local_file.b" in result.stderr) == (1, "", True)

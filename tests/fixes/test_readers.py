@@ -208,6 +208,7 @@ STATE = '{"resources": [{"instances": []}]}'
             ("dev-db",),
         ),
         ({"dev/prod.tfvars": "size = 2"}, "dev/main.tf", ("runs with prod.tfvars",)),
+        ({"dev/prod.tfvars.json": '{"size":2}'}, "dev/main.tf", ("runs with prod.tfvars.json",)),
         ({"dev/prod.tfstate": STATE}, "dev/main.tf", ("runs with prod.tfstate",)),
         ({"dev/a.tfbackend": ""}, "dev/main.tf", ()),
         (

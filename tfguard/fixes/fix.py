@@ -152,7 +152,8 @@ def _showable(review: Review, search: Search, writing: bool, may_hide: bool) -> 
         if diff is not None:
             return unaligned, diff, False
         edits = {choice.current.operations for choice in search.chosen}
-        showing = {edit for edit in edits if diff_of(patch_of(review, edit, aligned=False)) is None} or edits
+        showing = {edit for edit in edits if exposure.rewrites_hidden_line(edit)}  # This needs no diff for each.
+        showing = showing or {edit for edit in edits if diff_of(patch_of(review, edit, aligned=False)) is None} or edits
         search.withdraw([choice for choice in search.chosen if choice.current.operations in showing], WITHHELD)
         search.verify()
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tfguard.findings.printed import printed_texts, reported_texts, unordered_items
 from tfguard.findings.public_text import PublicText, names_a_credential
+from tfguard.fixes.edit.operations import Operations, Splice, Surround
 from tfguard.fixes.edit.secret_sources import secret_sources
 from tfguard.hcl.free_text import FreeText
 from tfguard.hcl.syntax import File, Span
@@ -56,6 +57,13 @@ class Exposure:
         if comments and file.home and is_left_out(file.home):
             values += comments  # Whoever keeps a file out of the repository writes anything in it.
         return not all(map(public.holds, values)) or any(public.of_prose(comment) != comment for comment in comments)
+
+    def rewrites_hidden_line(self, edit: Operations) -> bool:
+        """Whether it replaces or wraps text that starts on a line which may not be shown."""
+        spans = (item.span for item in edit if isinstance(item, Splice | Surround))
+        return any(
+            self.may_show_secret(span.file, span.line - 1) for span in spans if span.text.partition("\n")[0].strip()
+        )
 
     @cached_property
     def _printed(self) -> PublicText:

@@ -19,7 +19,7 @@ from tfguard.fixes.remedies.written_arguments import written_arguments
 from tfguard.fixes.verify.both_ways import state_address
 from tfguard.fixes.verify.screening import listed
 from tfguard.hcl.modules import calls_of
-from tfguard.hcl.syntax import Block, Call, Expr, Object, Tuple, constant
+from tfguard.hcl.syntax import Block, Call, Expr, For, Object, Tuple, constant, traversal
 from tfguard.judge.assessment import Assessment
 from tfguard.plan.address import Address, Key, ModulePath
 from tfguard.plan.model import Change
@@ -95,7 +95,11 @@ class Destroys:
 
     def _key_added(self, level: Level, block: Block, key: str) -> Iterator[Operations]:
         """To a list of names. A map's entry also had a value, which only the history holds."""
-        for argument in written_arguments(self._review.configuration, calls_of(level.module), block, ["for_each"]):
+        arguments = written_arguments(self._review.configuration, calls_of(level.module), block, ["for_each"])
+        nodes = (node for argument in arguments if argument.expr for node in argument.expr.walk())
+        if any(isinstance(node, For) and node.key and traversal(node.key) != (node.value_name,) for node in nodes):
+            return  # The keys are made from the items, or from their indexes, and are not the items.
+        for argument in arguments:
             source = argument.expr
             if isinstance(source, Call) and source.name == "toset" and source.arguments:
                 source = source.arguments[0]

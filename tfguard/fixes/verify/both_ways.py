@@ -164,7 +164,7 @@ class BothWays:
                 yield Fault(block, "change" if equal(stored, wished) else "undo or alter the change to")
 
     def _names(self, trial: Plan, intent: Intent) -> Iterator[Fault]:
-        """A new object that takes the name of one that is now kept would overwrite it, or fail."""
+        """A new object under the name of one that is now kept would overwrite it. A twin's destroy would delete it."""
         holders = defaultdict(list)
         for change in _managed(trial):
             base = self._base(change)
@@ -174,13 +174,17 @@ class BothWays:
         by_kind = defaultdict(list)
         for old in (old for named in holders.values() for old in named):
             by_kind[kind_of(old.type)].append(old)
+        for gone in (change for change in _managed(trial) if holders and "delete" in change.actions):
+            twins = holders.get(last_name(gone.type, gone.before), ())
+            if any(have_one_name(old, gone.before) for old in twins):
+                yield Fault(gone.address, "keep an object that goes with the destroy of")
         for new in (change for change in _managed(trial) if holders and "create" in change.actions):
             rivals = holders.get(last_name(new.type, new.after), ())
             if last_name(new.type, new.after) is None:
                 alike = by_kind.get(kind_of(new.type), ())
                 if any(intent.may_take_name(new, old) for old in alike):
                     yield Fault(new.address, "keep an object under a name that the apply may give to")
-            elif any(have_one_name(old, new) for old in rivals):
+            elif any(have_one_name(old, new.after) for old in rivals):
                 yield Fault(new.address, "keep an object under the name that the plan gives to")
 
     def _is_replaced(self, change: Change) -> bool:

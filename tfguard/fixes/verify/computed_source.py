@@ -1,4 +1,4 @@
-"""Which folder a `source` may lead to that Terragrunt or OpenTofu works out. In doubt it names too many."""
+"""What the text shows of a `source`, or of a state's place, that Terragrunt or OpenTofu works out."""
 
 import os
 import re

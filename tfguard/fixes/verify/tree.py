@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tfguard.fixes.verify.computed_source import ComputedSource
 from tfguard.hcl.reader import Reader
+from tfguard.hcl.syntax import File
 from tfguard.workdir.repository import CONFIGURATION_SUFFIXES, UNIT_FILE, VARIABLE_SUFFIXES, folders_below, relative
 
 _LOCAL_SOURCE = re.compile(r'\bsource"?\s*[=:]\s*"(\.\.?(?:/[^"]*)?)"')
@@ -15,7 +16,6 @@ _COMPUTED_SOURCE = re.compile(
     r'(?m)^\s*module\s.*\n(?:(?:[ \t].*)?\r?\n)*?[ \t]{1,4}(source\s*=\s*(?:[^"\s].*|".*\$\{.*))'
 )
 _DEFINING = CONFIGURATION_SUFFIXES + VARIABLE_SUFFIXES
-_ASSIGNED = re.compile(r'(?m)^[ \t]{0,4}"?([\w-]+)"?\s*[=:]')
 _GIT_SUBFOLDER = re.compile(r'"(?:git::|git@|github\.com/|bitbucket\.org/)[^"?]*[^:/"]//([\w./-]+)')
 """A repository may call its own modules by its address, so any such source that fits a folder here counts."""
 _DECLARED = re.compile(r'(?m)^\s*variable\s+"?([\w-]+)')
@@ -171,8 +171,9 @@ def is_loaded_unasked(file: Path) -> bool:
 
 
 def assigned_in(file: Path) -> set[str]:
-    """The variables that a variable file sets, and perhaps some keys of their values."""
-    return set(_ASSIGNED.findall(text_of(file)))
+    """The names that a variable file or a backend's file sets."""
+    body = Reader().parse(File(file, Reader().read(file) or b"", file), blocks=False)
+    return set(body.attributes) if body else set()
 
 
 def text_of(file: Path) -> str:

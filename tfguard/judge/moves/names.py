@@ -30,11 +30,11 @@ def last_name(type: str, values: Value) -> Hashable:
     return posixpath.basename(name or "") if is_file else cloud_name(type, values)
 
 
-def have_one_name(old: Change, new: Change) -> bool:
-    """Of two with the same `last_name`."""
-    if kind_of(new.type) != "local_file":
-        return same_scope(new.type, facts_of(old.before), facts_of(new.after))
-    paths = (name_of(old.type, old.before), name_of(new.type, new.after))
+def have_one_name(old: Change, other: Value) -> bool:
+    """Of a stored object, and the values of another with the same `last_name`."""
+    if kind_of(old.type) != "local_file":
+        return same_scope(old.type, facts_of(old.before), facts_of(other))
+    paths = (name_of(old.type, old.before), name_of(old.type, other))
     short, long = sorted((posixpath.normpath(path or "") for path in paths), key=len)
     return short == long or (posixpath.isabs(long) and long.endswith(f"/{short}"))
 
