@@ -174,13 +174,16 @@ class BothWays:
         by_kind = defaultdict(list)
         for old in (old for named in holders.values() for old in named):
             by_kind[kind_of(old.type)].append(old)
-        for gone in (change for change in _managed(trial) if holders and "delete" in change.actions):
+        for gone in (change for change in _managed(trial) if holders and change.actions == ("delete",)):
             twins = holders.get(last_name(gone.type, gone.before), ())
             if any(have_one_name(old, gone.before) for old in twins):
                 yield Fault(gone.address, "keep an object that goes with the destroy of")
         for new in (change for change in _managed(trial) if holders and "create" in change.actions):
-            rivals = holders.get(last_name(new.type, new.after), ())
-            if last_name(new.type, new.after) is None:
+            name = last_name(new.type, new.after)
+            if new.replaces and name == last_name(new.type, new.before):
+                continue  # It has stood beside the kept one under this name before.
+            rivals = holders.get(name, ())
+            if name is None:
                 alike = by_kind.get(kind_of(new.type), ())
                 if any(intent.may_take_name(new, old) for old in alike):
                     yield Fault(new.address, "keep an object under a name that the apply may give to")
